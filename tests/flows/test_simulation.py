@@ -9,6 +9,7 @@ from xgboost import XGBClassifier
 
 from ids_pipeline.errors import InputError
 from ids_pipeline.flows.simulation import simulate
+from ids_pipeline.flows.simulation.meter import RATES
 from ids_pipeline.flows.simulation.network import BATCH_ROWS
 
 ROWS = BATCH_ROWS + 500
@@ -16,7 +17,11 @@ ROWS = BATCH_ROWS + 500
 
 def simulated(path, rows, seed=0):
     simulate(rows, path, seed)
-    return pl.read_parquet(path) if path.suffix == ".parquet" else pl.read_csv(path)
+    return (
+        pl.read_parquet(path)
+        if path.suffix == ".parquet"
+        else pl.read_csv(path, schema_overrides=dict.fromkeys(RATES, pl.Float64))
+    )
 
 
 def times(flows):
