@@ -1,0 +1,1 @@
+"""Experiment files: their model, and reading and writing them."""

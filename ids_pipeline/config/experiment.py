@@ -1,0 +1,98 @@
+"""One experiment file."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ids_pipeline.evaluation.settings import EvaluationSettings
+from ids_pipeline.flows.partition_settings import BalanceSettings, SplitSettings
+from ids_pipeline.flows.settings import DataSettings
+from ids_pipeline.models.settings import ModelSettings
+from ids_pipeline.operations.settings import PromotionSettings
+from ids_pipeline.resources.gate.settings import GateSettings
+from ids_pipeline.search.settings import (
+    METRICS,
+    Budget,
+    ComputeSettings,
+    FeatureSettings,
+    ScreeningSettings,
+    TunerSettings,
+)
+from ids_pipeline.settings import Settings, Texts, one_of
+
+
+def _named(options: Any) -> Any:
+    """Key a list of options by the names that cells go by."""
+    if not isinstance(options, list):
+        return options
+    named = {_name(option): option for option in options}
+    if len(named) < len(options):
+        raise ValueError("an option is listed twice")
+    return named
+
+
+def _name(option: Any) -> str:
+    if isinstance(option, dict):
+        return " ".join(
+            _name(value) if key in ("method", "family") else f"{key}={_name(value)}" for key, value in option.items()
+        )
+    return "+".join(map(_name, option)) if isinstance(option, list) else str(option)
+
+
+Named = BeforeValidator(_named)
+
+
+class Grid(Settings):
+    """Each key takes a list of options, or a mapping of names to options. Every combination is a cell."""
+
+    target: Texts = ()
+    """Targets of the layout."""
+    balance: Annotated[dict[str, BalanceSettings], Named] = Field(default_factory=dict)
+    """Ways to balance."""
+    features: Annotated[dict[str, FeatureSettings], Named] = Field(default_factory=dict)
+    """Selectors."""
+    model: Annotated[dict[str, ModelSettings], Named] = Field(default_factory=dict)
+    """Models."""
+    tuner: Annotated[dict[str, TunerSettings], Named] = Field(default_factory=dict)
+    """Tuners."""
+    seed: tuple[Annotated[int, Field(ge=0, lt=2**31)], ...] = ()
+    """Seeds. Each draws its own split and folds."""
+
+
+class Experiment(Settings):
+    description: str = ""
+    """Shown in the UI and the report."""
+    data: DataSettings
+    """The labelled flows."""
+    gate: GateSettings = Field(default_factory=GateSettings)
+    """The expectation suites that the data must pass."""
+    split: SplitSettings = Field(default_factory=SplitSettings)
+    """How rows are set aside for testing."""
+    balance: BalanceSettings = Field(default_factory=BalanceSettings)
+    """How rare classes are given weight."""
+    features: FeatureSettings = Field(default_factory=FeatureSettings)
+    """How features are selected."""
+    screening: ScreeningSettings | None = None
+    """Race model families, and tune the best in place of `model`."""
+    model: ModelSettings = Field(default_factory=ModelSettings)
+    """What is fitted."""
+    tuner: TunerSettings = Field(default_factory=TunerSettings)
+    """How its parameters are searched."""
+    metric: Annotated[str, one_of(METRICS)] = "macro-f1"
+    """What the searches maximise on the validation folds: `macro-f1`, `accuracy` or `balanced-accuracy`."""
+    budget: Budget = Field(default_factory=lambda: Budget(seconds=60))
+    """How long the searches of one cell may take; 60 seconds by default."""
+    false_alarms: float | None = Field(None, gt=0, lt=1)
+    """The share of benign flows that may raise an alert."""
+    evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
+    """Further evaluations."""
+    promotion: PromotionSettings = Field(default_factory=PromotionSettings)
+    """When a new version replaces the champion."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    """Seeds the split, balancing, searches and model."""
+    grid: Grid = Field(default_factory=Grid)
+    """Options to cross and compare."""
+    device: Annotated[str, one_of(("cpu", "cuda", "auto"))] = "auto"
+    """`cpu`, `cuda`, or `auto`: the GPU for the deep model where there is one, else the CPU."""
+    compute: ComputeSettings = Field(default_factory=ComputeSettings)
+    """Where the work runs. It changes no result."""

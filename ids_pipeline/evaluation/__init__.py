@@ -1,0 +1,1 @@
+"""Judging detectors and data. Nothing here feeds back into a choice of model."""

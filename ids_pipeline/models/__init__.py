@@ -1,0 +1,1 @@
+"""Model families, and the detector that scoring loads."""

@@ -1,0 +1,29 @@
+"""The registry of model families."""
+
+from ids_pipeline.models.family import Family
+from ids_pipeline.models.space import between
+
+FAMILIES: dict[str, Family] = {
+    "xgboost": Family(
+        "xgboost",
+        "raw",
+        defaults={
+            "rounds": 300,
+            "learning_rate": 0.3,
+            "max_depth": 6,
+            "min_child_weight": 1.0,
+            "subsample": 1.0,
+            "colsample_bytree": 1.0,
+            "reg_lambda": 1.0,
+        },
+        space={
+            "learning_rate": between(0.1, 0.5, log=True),
+            "max_depth": between(3, 10),
+            "min_child_weight": between(0.05, 10.0, log=True),
+            "subsample": between(0.6, 1.0),
+            "colsample_bytree": between(0.3, 1.0),
+            "reg_lambda": between(0.1, 20.0, log=True),
+        },
+        libraries=("xgboost",),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Running a detector on a live network."""

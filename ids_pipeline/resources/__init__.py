@@ -1,0 +1,1 @@
+"""What outlives a run: the artifact store, the warehouse, the registry, the gate."""

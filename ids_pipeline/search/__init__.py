@@ -1,0 +1,1 @@
+"""Searching for a good recipe, on training rows only."""

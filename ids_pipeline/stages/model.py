@@ -1,0 +1,54 @@
+"""Fitting the detector."""
+
+import time
+from typing import TYPE_CHECKING
+
+from ids_pipeline.models.families import FAMILIES
+from ids_pipeline.models.recipe import Recipe
+from ids_pipeline.resources.store import Summary
+from ids_pipeline.stages.data import gated, raw
+from ids_pipeline.stages.partition import balanced, folds
+from ids_pipeline.stages.run import Cell
+from ids_pipeline.stages.search import features, screening, tuning
+from ids_pipeline.stages.stage import Job, Work, stage
+
+if TYPE_CHECKING:
+    from ids_pipeline.models.detector import Detector
+
+
+@stage(after=[features, screening], settings=lambda e: [tuning.settings(e), e.false_alarms])
+def model(cell: Cell) -> Job:
+    """The detector: the best recipe that tuning found, fitted on all training rows, with its decision rule."""
+    tuned, schema, synthetic = tuning(cell), gated(cell).columns, raw(cell).summary["synthetic"]
+    recipe = Recipe.model_validate(tuned.summary["recipe"])
+
+    def build(work: Work) -> Summary:
+        from ids_pipeline.models.decision import Decision
+        from ids_pipeline.models.detector import Detector, DetectorHeader
+        from ids_pipeline.models.model import fit_final
+
+        data, start = folds(cell), time.perf_counter()
+        fitted = fit_final(recipe, data, cell.run.threads)
+        seconds = time.perf_counter() - start
+        decision = Decision(benign=data.header.benign, factors=(1.0,) * len(data.header.classes))
+        header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
+        Detector(header, fitted).save(work.out / "detector")
+        row = {
+            "model": recipe.family,
+            "features": len(recipe.features),
+            "recipe": recipe.model_dump_json(),
+            "validation_score": tuned.summary["validation_score"],
+            "training_rows": fitted.header.training_rows,
+            "training_seconds": seconds,
+            "size_bytes": sum(file.stat().st_size for file in (work.out / "detector").rglob("*") if file.is_file()),
+        }
+        work.table("models", [row])
+        return row | {"recipe": recipe.model_dump()}
+
+    return Job([balanced(cell).digest, tuned.digest, synthetic], build, FAMILIES[recipe.family].libraries)
+
+
+def detector(cell: Cell) -> "Detector":
+    from ids_pipeline.models.detector import Detector
+
+    return Detector.load(model(cell).path / "detector")
