@@ -1,6 +1,6 @@
 """Runs suites with Great Expectations. Only the worker imports this."""
 
-from typing import Any
+from typing import Any, cast
 
 import great_expectations as gx
 import pandas as pd
@@ -32,7 +32,7 @@ def answer(job: Job) -> Reply:
 
 def _judge(suite: Suite, table: pd.DataFrame) -> tuple[ExpectationSuiteValidationResult, list[Check]]:
     validated = _run(suite, table)
-    by_place = {result.expectation_config.meta["place"]: result for result in validated.results}
+    by_place = {config.meta["place"]: result for result in validated.results if (config := result.expectation_config)}
     outcomes = [_outcome(suite, place, by_place[place]) for place in range(len(suite.expectations))]
     return validated, checks_of(suite, outcomes, table)
 
@@ -73,7 +73,7 @@ def _outcome(suite: Suite, place: int, result: ExpectationValidationResult) -> O
     for report in [info] if "raised_exception" in info else info.values():
         if report["raised_exception"]:
             raise _broken(suite, place, report["exception_message"])
-    return Outcome(bool(result.success), result.to_json_dict()["result"])
+    return Outcome(bool(result.success), cast("dict[str, Any]", result.to_json_dict()["result"]))
 
 
 def _broken(suite: Suite, place: int, cause: object) -> InputError:
