@@ -27,6 +27,8 @@ ROW_HASH = "__hash"
 FOLD = "__fold"
 """The validation fold of a training row."""
 
+Role = Literal["source", "destination", "source_port", "destination_port", "time"]
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -55,6 +57,8 @@ class Schema(Frozen):
     """The benign classes among them."""
     kept: tuple[str, ...] = ()
     """Features that only `keep:` saved from being dropped."""
+    roles: dict[Role, str] = {}
+    """The columns, among all of the above, that hold a flow's ends and its start."""
 
 
 class ColumnProfile(Frozen):
@@ -76,10 +80,22 @@ class ColumnProfile(Frozen):
     """Looks like an identifier, by name or by value."""
 
 
+class Labelling(Frozen):
+    """Where rows get their class from."""
+
+    column: str | None = None
+    """The key of a column whose values are taken as they are."""
+    target: str | None = None
+    """Else, one of the layout's targets."""
+    spellings: dict[str, tuple[str, ...]] = {}
+    """The training files' classes under `LABEL` and under each `TARGET`."""
+
+
 class Cleaned(Frozen):
     """All that cleaning decided and counted. The rows stay in the parsed files; `cleaning.scan` applies this."""
 
     columns: Schema
+    labelling: Labelling = Labelling()
     profile: tuple[ColumnProfile, ...]
     dropped: dict[str, str]
     """Column to reason."""

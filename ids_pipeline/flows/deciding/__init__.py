@@ -1,0 +1,1 @@
+"""The decisions that cleaning takes on parsed training files: classes, kinds, drops and times."""

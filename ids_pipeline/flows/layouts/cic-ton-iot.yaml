@@ -1,0 +1,11 @@
+# Sarhan, Layeghy and Portmann: the ToN-IoT captures through CICFlowMeter.
+extends: cicflowmeter
+columns: [Attack]
+targets:
+  binary:
+    columns: Label
+    classes: {Benign: 0, Attack: 1}
+  category: Attack
+day_first: true
+files: [CIC-ToN-IoT*]
+source: Download it from https://staff.itee.uq.edu.au/marius/NIDS_datasets/.

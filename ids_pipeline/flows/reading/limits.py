@@ -1,0 +1,11 @@
+"""The largest inputs that are read. Real flow files stay far below each."""
+
+COLUMNS = 2_000
+LINE_BYTES = 1 << 20
+LEVELS = 100_000
+CLASSES = 1_000
+EXPANSION = 500
+"""A compressed file may grow this many times, or to `UNPACKED_BYTES` if that is more."""
+UNPACKED_BYTES = 256 << 20
+NESTING = 3
+"""Archives within archives."""
