@@ -10,7 +10,7 @@ from ids_pipeline.flows.deciding.rows import TEXT, all_rows, kept
 from ids_pipeline.flows.layouts import Layouts
 from ids_pipeline.flows.parsing import Parsed
 from ids_pipeline.flows.reading import identifiers
-from ids_pipeline.flows.schema import FILE, LABEL, TARGET
+from ids_pipeline.flows.schema import FILE, LABEL, LINE, TARGET
 
 IDENTIFIER = "identifier: "
 SAMPLE_ROWS = 2_000
@@ -35,7 +35,7 @@ def by_value(
     classes = {name: pl.col(name) for name in labels.written} | {TARGET + "benign": pl.col(LABEL).is_in(benign)}
     rows = kept(all_rows(tables, labels, text=list(everything))).with_columns(**classes)
     step = max(1, sum(table.rows for table in tables) // SAMPLE_ROWS)
-    sample = rows.select(FILE, *classes, *(TEXT + key for key in names)).gather_every(step).collect(engine="streaming")
+    sample = rows.filter(pl.col(LINE) % step == 0).select(FILE, *classes, *(TEXT + key for key in names)).collect()
     reasons = {
         key: _copy(rows, name, key, everything, layouts)
         or _identifier(rows, sample, TEXT + key)

@@ -109,7 +109,7 @@ class Survey:
     def _roles(self, available: set[str]) -> dict[Role, str]:
         candidates = {role: self.layouts.keys(names) for role, names in self.layout.roles.items()}
         timed = [key for key, reason in self.reasons.items() if reason == drops.IDENTIFIER + "times"]
-        candidates["time"] = [*candidates.get("time", []), *timed, "date"]
+        candidates["time"] = [*candidates.get("time", []), *timed]
         found = {role: [key for key in keys if key in available] for role, keys in candidates.items()}
         return {role: self.names[keys[0]] for role, keys in found.items() if keys}
 

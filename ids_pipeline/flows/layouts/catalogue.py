@@ -13,6 +13,7 @@ from ids_pipeline.flows.layouts.layout import Layout, fold
 
 GENERIC = "generic"
 ENOUGH_COLUMNS = 8
+NOT_INHERITED = ("marks", "partitions", "files", "source", "downloads")
 
 
 class Layouts:
@@ -93,11 +94,9 @@ def _inherit(name: str, written: dict[str, Layout], heirs: tuple[str, ...]) -> L
     if parent not in written or parent in (name, *heirs):
         choices = [other for other in written if other not in (name, *heirs)]
         raise InputError(f"Layout {name} cannot extend {parent!r}. {suggestion(parent, choices)}")
-    base = _inherit(parent, written, (name, *heirs)).model_copy(update={"marks": (), "files": ()})
-    return base.model_copy(
-        update={key: _merge(getattr(base, key), getattr(layout, key)) for key in layout.model_fields_set}
-        | {"partitions": layout.partitions}
-    )
+    base = _inherit(parent, written, (name, *heirs))
+    inherited = {key: _merge(getattr(base, key), getattr(layout, key)) for key in layout.model_fields_set}
+    return base.model_copy(update=inherited | {key: getattr(layout, key) for key in NOT_INHERITED})
 
 
 def _merge(base: Any, own: Any) -> Any:

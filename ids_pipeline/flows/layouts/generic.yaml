@@ -7,11 +7,13 @@ roles:
   ]
   source_port: [src port, source port, sport, id.orig_p, l4 src port, tcp.srcport, udp.srcport]
   destination_port: [dst port, dest port, destination port, dport, dsport, id.resp_p, l4 dst port]
-  time: [timestamp, ts, stime, start time, flow start, flow start milliseconds, first seen, date time, frame.time]
+  time: [
+    timestamp, ts, stime, start time, flow start, flow start milliseconds, first seen, date time, frame.time, time, date
+  ]
 identifiers: [
   id, uid, uuid, flow id, row id, record id, session id, community id, pkSeqID, index, index level 0, "Unnamed: 0",
   "Unnamed: 0.1", row number, src mac, dst mac, source mac, destination mac, smac, dmac, ltime, end time, flow end,
-  flow end milliseconds, last seen, date
+  flow end milliseconds, last seen
 ]
 # Without a target or --label, the first of these that a table has is its label.
 labels: [

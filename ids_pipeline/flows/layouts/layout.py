@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -31,6 +31,11 @@ class Headerless(Settings):
     """How many fields a row may have. They are the first so many of `columns`."""
     values: dict[str, re.Pattern[str]] = Field(default_factory=dict)
     """Columns with a pattern that most of their values match."""
+
+
+class Download(Settings):
+    url: str = Field(pattern=r"^https?://")
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
 
 
 class Layout(Settings):
@@ -68,6 +73,8 @@ class Layout(Settings):
     """Patterns for the names of the published files."""
     source: str | None = None
     """How to get them."""
+    downloads: dict[Annotated[str, Field(pattern=r"^\w[\w+.-]*$")], Download] = Field(default_factory=dict)
+    """The files that `fetch` downloads, by name."""
 
     @cached_property
     def label_columns(self) -> tuple[str, ...]:

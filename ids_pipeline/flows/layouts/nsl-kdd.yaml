@@ -38,3 +38,10 @@ targets:
     columns: *label
 files: [KDDTrain*, KDDTest*]
 source: Run `ids-pipeline fetch nsl-kdd`, which writes data/nsl-kdd/KDDTrain+.txt and KDDTest+.txt in the home.
+downloads:
+  KDDTrain+.txt:
+    url: https://raw.githubusercontent.com/defcom17/NSL_KDD/master/KDDTrain%2B.txt
+    sha256: 1b86d2f957b33082081bba410fe129b475efebcc13c9014c3f447c8271aadf95
+  KDDTest+.txt:
+    url: https://raw.githubusercontent.com/defcom17/NSL_KDD/master/KDDTest%2B.txt
+    sha256: fa46b0935342616aa83b7c2578db355b6a7aaabbc492248172c7a1e8b7ab8f84
