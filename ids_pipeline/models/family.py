@@ -17,6 +17,8 @@ class Family:
     defaults: Params = field(default_factory=dict)
     """Good known settings: the untuned model, and a tuner's first trial."""
     space: dict[str, Dimension] = field(default_factory=dict)
+    accepts: tuple[str, ...] = ()
+    """Parameters that users may set besides those with a default."""
     row_cap: int | None = None
     """The most training rows that it can take in reasonable time."""
     libraries: tuple[str, ...] = ("scikit-learn",)

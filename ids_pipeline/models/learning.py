@@ -43,6 +43,14 @@ class Estimator(Protocol):
         """Write into an existing folder, without pickle."""
 
 
+class Unsettled:
+    """An estimator that does not stop early."""
+
+    @property
+    def settled(self) -> dict[str, int]:
+        return {}
+
+
 class Learner(Protocol):
     def fit(self, task: Task, params: Params) -> Estimator: ...
 

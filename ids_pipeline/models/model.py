@@ -25,6 +25,8 @@ class ModelHeader(Frozen):
     """The classes that had training rows."""
     training_rows: int
     """Distinct rows, synthetic ones included, after any cap."""
+    row_cap: int | None = None
+    """The family's cap, where it left training rows out."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Model:
     @classmethod
     def load(cls, folder: Path) -> Self:
         header = ModelHeader.model_validate_json((folder / "model.json").read_bytes())
-        return cls(header, learner(header.recipe.family).load(folder))
+        return cls(header, learner(header.recipe.family, len(header.learned)).load(folder))
 
 
 @dataclass(frozen=True)
@@ -64,15 +66,15 @@ class Prepared:
 
     def fit(self, recipe: Recipe, report: Report | None = None) -> Model:
         task = replace(self.task, seed=recipe.seed, report=report or self.task.report)
-        estimator = learner(recipe.family).fit(task, FAMILIES[recipe.family].defaults | recipe.params)
+        estimator = learner(recipe.family, task.classes).fit(task, FAMILIES[recipe.family].defaults | recipe.params)
         return Model(self.header.model_copy(update={"recipe": recipe}), estimator)
 
 
 def prepare(recipe: Recipe, folds: Folds, fold: int, threads: int, rows_per_class: int | None = None) -> Prepared:
     """Fit the preparation on the rows outside `fold`, and apply it to both parts."""
     family, classes = FAMILIES[recipe.family], len(folds.header.classes)
-    caps = [cap for cap in (rows_per_class, family.row_cap and family.row_cap // classes) if cap]
-    train = folds.training(fold, recipe.features, min(caps, default=None))
+    share = _fair_share(folds, fold, family.row_cap)
+    train = folds.training(fold, recipe.features, min(filter(None, (rows_per_class, share)), default=None))
     coding = folds.header.coding.only(recipe.features)
     preparation = Preparation.fit(train.X, coding, family.inputs, recipe)
     learned = np.unique(train.y)
@@ -89,6 +91,7 @@ def prepare(recipe: Recipe, folds: Folds, fold: int, threads: int, rows_per_clas
         classes=classes,
         learned=tuple(learned.tolist()),
         training_rows=len(train),
+        row_cap=family.row_cap if share else None,
     )
     task = Task(recipe.family, train, watch, len(learned), recipe.seed, threads, recipe.device)
     return Prepared(header, task, validation)
@@ -98,8 +101,20 @@ def fit_final(recipe: Recipe, folds: Folds, threads: int, report: Report | None 
     return prepare(recipe, folds, ALL, threads).fit(recipe, report)
 
 
-def learner(family: str) -> Learner:
-    return cast(Learner, importlib.import_module(f"ids_pipeline.models.learners.{FAMILIES[family].module}"))
+def learner(family: str, classes: int = 2) -> Learner:
+    module = FAMILIES[family].module if classes > 1 else "constant"
+    return cast(Learner, importlib.import_module(f"ids_pipeline.models.learners.{module}"))
+
+
+def _fair_share(folds: Folds, fold: int, row_cap: int | None) -> int | None:
+    """The most rows of each class that keep the total within the cap. Small classes leave their share to large ones."""
+    if row_cap is None:
+        return None
+    parts = folds.real.y[folds.fold != fold], folds.synthetic.y[folds.synthetic_for == fold]
+    counts = np.sort(np.concatenate([np.bincount(y) for y in parts]))
+    if counts.sum() <= row_cap:
+        return None
+    return max(1, int(((row_cap - counts.cumsum() + counts) // np.arange(len(counts), 0, -1)).max()))
 
 
 def _renumbered(rows: Rows, learned: np.ndarray) -> Rows:

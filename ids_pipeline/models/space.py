@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
+from ids_pipeline.errors import InputError
 from ids_pipeline.settings import Settings
 
 Value = bool | int | float | str | None
@@ -39,3 +40,19 @@ def between(low: float, high: float, *, log: bool = False) -> Dimension:
 
 def among(*choices: Any) -> Dimension:
     return Dimension(choices=choices)
+
+
+def whole(params: Params, name: str) -> int:
+    """A parameter that counts something, such as trees or epochs."""
+    value = params[name]
+    if not isinstance(value, int) or value < 1:
+        raise InputError(f"The model's parameter {name} is {value!r}. Give a whole number from 1 up.")
+    return value
+
+
+def real(params: Params, name: str) -> float:
+    """A parameter that measures something. YAML reads `1e-3` as text."""
+    try:
+        return float(str(params[name]))
+    except ValueError:
+        raise InputError(f"The model's parameter {name} is {params[name]!r}. Give a number.") from None

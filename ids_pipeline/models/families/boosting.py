@@ -1,9 +1,9 @@
-"""The registry of model families."""
+"""XGBoost, the default family."""
 
 from ids_pipeline.models.family import Family
 from ids_pipeline.models.space import between
 
-FAMILIES: dict[str, Family] = {
+BOOSTING: dict[str, Family] = {
     "xgboost": Family(
         "xgboost",
         "raw",
@@ -24,6 +24,7 @@ FAMILIES: dict[str, Family] = {
             "colsample_bytree": between(0.3, 1.0),
             "reg_lambda": between(0.1, 20.0, log=True),
         },
+        accepts=("gamma", "reg_alpha", "max_bin", "max_leaves", "grow_policy", "max_delta_step", "colsample_bynode"),
         libraries=("xgboost",),
     ),
 }
