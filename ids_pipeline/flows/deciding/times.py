@@ -15,12 +15,17 @@ PARTS = "__time_parts"
 ADVICE = "Write times as 2024-01-31 13:45:00, or as seconds since 1970."
 
 
-def with_times(rows: pl.LazyFrame, column: str, layout: Layout) -> pl.LazyFrame:
-    """Add `TIME`, read from a column of text."""
+def read_times(rows: pl.LazyFrame, column: str, layout: Layout) -> pl.LazyFrame:
+    """Add `TIME`, read from a column of text; null where that is no time."""
     text = pl.col(column).str.strip_chars()
     parted = rows.with_columns(text.str.extract_groups(WRITTEN).alias(PARTS))
     written = _written(_day_first(parted, column, layout), layout.afternoon_before)
-    timed = parted.with_columns(pl.coalesce(_epoch(text), written).alias(TIME)).drop(PARTS)
+    return parted.with_columns(pl.coalesce(_epoch(text), written).alias(TIME)).drop(PARTS)
+
+
+def with_times(rows: pl.LazyFrame, column: str, layout: Layout) -> pl.LazyFrame:
+    """The same, and every row must have a time."""
+    timed = read_times(rows, column, layout)
     unread = timed.filter(pl.col(TIME).is_null()).select(FILE, LINE, column).head(1).collect()
     for file, line, value in unread.iter_rows():
         raise InputError(f"{file}, line {line}: {value or ''!r} is not a time. {ADVICE}")
