@@ -2,14 +2,16 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from ids_pipeline.atomic import remove, replacing
+from ids_pipeline.atomic import remove, replacing, write_text
+from ids_pipeline.errors import PipelineError
 from ids_pipeline.resources.digests import FileDigests, digest_of
 from ids_pipeline.resources.formats import claim_format
 
@@ -73,6 +75,37 @@ class Store:
         except (OSError, ValueError, KeyError, TypeError):
             return None
         return artifact if whole else None
+
+    @contextmanager
+    def in_use(self, experiment: str) -> Iterator[None]:
+        """Held while an experiment runs: a second run of it waits, and so does `idle`."""
+        with FileLock(self.root / ".locks" / f"run-{experiment}"):
+            with FileLock(self.root / ".locks" / "idle"):
+                pass
+            yield
+
+    @contextmanager
+    def idle(self) -> Iterator[None]:
+        """Keep runs from starting. Refuses while one is under way."""
+        with FileLock(self.root / ".locks" / "idle"):
+            for path in self.root.glob(".locks/run-*"):
+                try:
+                    FileLock(path).acquire(blocking=False).lock.release()
+                except Timeout:
+                    raise PipelineError(
+                        f"{path.name.removeprefix('run-')} is running. Try again when it ends."
+                    ) from None
+            yield
+
+    def keep(self, experiment: str, paths: Iterable[Path]) -> None:
+        """Name the artifacts of an experiment's current result."""
+        lines = sorted(path.relative_to(self.root).as_posix() for path in paths)
+        write_text(self.root / ".current" / experiment, "\n".join(lines))
+
+    def superseded(self) -> list[Path]:
+        """Artifacts that no current result uses, and what interrupted runs left half-written."""
+        current = {self.root / line for file in self.root.glob(".current/*") for line in file.read_text().splitlines()}
+        return sorted(set(self.root.glob("[!.]*/*")) - current)
 
     def _build(self, path: Path, build: Callable[[Path, Path], Summary]) -> Artifact:
         scratch = self.root / ".scratch" / f"{path.parent.name}-{path.name}"

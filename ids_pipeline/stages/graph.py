@@ -1,9 +1,18 @@
 """The stages that are assets, in the order in which they run."""
 
+from ids_pipeline.config.experiment import Experiment
+from ids_pipeline.stages import publishing
 from ids_pipeline.stages.data import clean, raw
 from ids_pipeline.stages.evaluation import evaluation
 from ids_pipeline.stages.model import model
 from ids_pipeline.stages.partition import balanced, split
 from ids_pipeline.stages.search import features, screening
+from ids_pipeline.stages.stage import Stage
 
 STAGES = (raw, clean, split, balanced, features, screening, model, evaluation)
+
+warehouse = Stage(publishing.warehouse, after=[stage for stage in STAGES if not stage.on_demand], per_cell=False)
+
+
+def stages_of(experiment: Experiment) -> tuple[Stage, ...]:
+    return (*(stage for stage in STAGES if stage.applies(experiment)), warehouse)

@@ -8,7 +8,7 @@ from ids_pipeline.models.recipe import Recipe
 from ids_pipeline.resources.store import Summary
 from ids_pipeline.stages.data import gated, raw
 from ids_pipeline.stages.partition import balanced, folds
-from ids_pipeline.stages.run import Cell
+from ids_pipeline.stages.run import Cell, Run
 from ids_pipeline.stages.search import features, screening, tuning
 from ids_pipeline.stages.stage import Job, Work, stage
 
@@ -52,3 +52,11 @@ def detector(cell: Cell) -> "Detector":
     from ids_pipeline.models.detector import Detector
 
     return Detector.load(model(cell).path / "detector")
+
+
+def best_cell(run: Run) -> Cell:
+    """By validation score, never by test score; among the cells of the first target and seed, whose scores compare."""
+    fitted = run.finished(model)
+    first = fitted[0][0].experiment
+    rivals = [each for each in fitted if (each[0].experiment.data, each[0].experiment.seed) == (first.data, first.seed)]
+    return max(rivals, key=lambda each: each[1].summary["validation_score"])[0]

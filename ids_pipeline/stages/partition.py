@@ -33,7 +33,7 @@ def split(cell: Cell) -> Job:
         train = flows(cell, "train", times=experiment.split.method == "time" and not test_given)
         counts = sides.write(train, flows(cell, "test") if test_given else None, schema, plan, work.out)
         work.table("class_counts", counts)
-        rows = dict(counts.group_by("side", maintain_order=True).sum().select("side", "rows").rows())
+        rows = dict(counts.drop("class").group_by("side", maintain_order=True).sum().rows())
         return {
             "method": "test files" if test_given else experiment.split.method,
             "rows": rows,

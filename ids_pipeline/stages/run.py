@@ -29,6 +29,8 @@ class Run:
     home: Home
     name: str
     experiment: Experiment
+    stages: tuple[Stage, ...]
+    """Those that apply to the experiment, in order."""
     unattended: bool = False
     """Started by a schedule or a sensor, not by a person."""
     progress: Progress = silent

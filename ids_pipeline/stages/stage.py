@@ -66,6 +66,8 @@ class Stage:
     applies: Callable[[Experiment], Any] = lambda experiment: True
     per_cell: bool = True
     """Otherwise it runs once, on `run.whole`."""
+    on_demand: bool = False
+    """An asset that `run` and `train` leave out."""
     checks: dict[str, str] = field(default_factory=dict)
     """Asset checks: name to description."""
 

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
+
+.PHONY: demo test test-slow lint bench lock
+
+demo: .venv/installed
+	$(BIN)/ids-pipeline run demo
+
+test: .venv/installed-for-tests
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-slow: .venv/installed-for-tests
+	$(BIN)/pytest -m slow
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock:
+	uv pip compile pyproject.toml --universal --all-extras --python-version 3.11 --no-header --no-annotate --output-file requirements.lock
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-for-tests: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) '.[deep,distributed,dev]'
+	touch $@ .venv/installed

@@ -1,0 +1,149 @@
+"""The commands and their options. Each imports its work only when called, so that `--help` is instant."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+from ids_pipeline.home import Home
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Name = Annotated[str, Argument(help="An experiment's name.")]
+Files = Annotated[list[str], Argument(help="Flow files, folders or globs.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Label = Annotated[str | None, Option(metavar="COLUMN", help="The column to learn, with its values as they are.")]
+Target = Annotated[str | None, Option(metavar="NAME", help="A known layout's binary, category or subcategory.")]
+Benign = Annotated[list[str] | None, Option(metavar="VALUE", help="A benign class. Repeat it for several.")]
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+@app.callback()
+def choose_home(
+    context: Context,
+    home: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Where experiments and results live. Else $IDS_PIPELINE_HOME, else here."),
+    ] = None,
+) -> None:
+    """Turn labelled network flows into tuned, evaluated intrusion detectors."""
+    context.obj = Home.find(home)
+
+
+@app.command()
+def init(context: Context) -> None:
+    """Write starter experiments, suites and workspace.yaml."""
+    from ids_pipeline.starter import EVERYTHING, copy_missing
+
+    for path in copy_missing(context.obj, *EVERYTHING):
+        typer.echo(path)
+    typer.echo("The home is ready. Try `ids-pipeline run demo`.", err=True)
+
+
+@app.command()
+def run(
+    context: Context,
+    names: Annotated[list[str] | None, Argument(help="Experiments; `demo` if none.")] = None,
+    until: Annotated[str | None, Option(metavar="STAGE", help="Stop after this stage, such as `clean`.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Bring experiments up to date, computing only what changed."""
+    from ids_pipeline.cli.run import run
+
+    run(context.obj, names or ["demo"], until, as_json)
+
+
+@app.command()
+def train(
+    context: Context,
+    files: Files,
+    name: Annotated[str | None, Option(help="The experiment's name; the first file's stem by default.")] = None,
+    label: Label = None,
+    target: Target = None,
+    benign: Benign = None,
+    test: Annotated[list[str] | None, Option(metavar="FILE", help="Test on this, not on 20% of the rows.")] = None,
+    budget: Annotated[float | None, Option(metavar="SECONDS", help="Time for the searches; 60 by default.")] = None,
+    false_alarms: Annotated[
+        float | None, Option(metavar="RATE", help="Benign flows that may alert: 0.01 is 1%.")
+    ] = None,
+    like: Annotated[str | None, Option(metavar="NAME", help="Take the method from this experiment.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write an experiment for these files, and run it."""
+    from ids_pipeline.cli.train import train
+
+    data = {"files": files, "test": test, "label": label, "target": target, "benign": benign}
+    train(context.obj, name, data, {"budget": budget, "false_alarms": false_alarms}, like, as_json)
+
+
+@app.command()
+def inspect(
+    context: Context,
+    files: Files,
+    label: Label = None,
+    target: Target = None,
+    benign: Benign = None,
+    as_json: Json = False,
+) -> None:
+    """Show how files are understood. Trains nothing."""
+    from ids_pipeline.cli.inspect import inspect
+
+    inspect(context.obj.root, files, label, target, benign or [], as_json)
+
+
+@app.command()
+def sql(
+    context: Context,
+    query: Annotated[str, Argument(help="DuckDB SQL. Tables that you create last.")],
+    form: Annotated[Format, Option("--format", help="json is a list of objects.")] = Format.table,
+) -> None:
+    """Query the warehouse."""
+    from ids_pipeline.cli.sql import sql
+
+    sql(context.obj, query, form)
+
+
+@app.command()
+def ui(context: Context, port: Annotated[int, Option(min=1, max=65535)] = 3000) -> None:
+    """Serve the Dagster UI and daemon on 127.0.0.1."""
+    from ids_pipeline.cli.ui import ui
+
+    ui(context.obj, port)
+
+
+@app.command()
+def fetch(context: Context, name: Annotated[str, Argument(help="A data set: nsl-kdd.")]) -> None:
+    """Download a public data set into the home."""
+    from ids_pipeline.cli.fetch import fetch
+
+    fetch(context.obj.root, name)
+
+
+@app.command()
+def simulate(
+    rows: Annotated[int, Option(min=1, help="How many flows.")],
+    output: Annotated[Path, Option(metavar="FILE", help="A .csv, .csv.gz or .parquet file.")],
+    seed: Annotated[int, Option(help="Later seeds give later weeks.")] = 0,
+) -> None:
+    """Write synthetic flows in IoTID20's columns."""
+    from ids_pipeline.cli.console import err, progress
+    from ids_pipeline.flows.simulation import simulate
+
+    with progress("simulation") as advance:
+        simulate(rows, output, seed, advance)
+    err.print(f"Wrote {rows:,} synthetic flows to {output}.")
+
+
+@app.command()
+def gc(context: Context, yes: Annotated[bool, Option("--yes", help="Remove them without asking.")] = False) -> None:
+    """List superseded caches, and free them."""
+    from ids_pipeline.cli.gc import gc
+
+    gc(context.obj, yes)
