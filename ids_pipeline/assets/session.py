@@ -11,6 +11,7 @@ from ids_pipeline.resources.gate import GateRunner
 from ids_pipeline.resources.store import Artifact
 from ids_pipeline.stages.data import clean, gated
 from ids_pipeline.stages.graph import stages_of, warehouse
+from ids_pipeline.stages.notifying import announce_failure
 from ids_pipeline.stages.requirements import require_all
 from ids_pipeline.stages.run import Cell, Progress, Run, silent
 from ids_pipeline.stages.stage import Stage
@@ -54,6 +55,8 @@ class Session:
         if not errors and warehouse in run.whole.artifacts:
             run.store.keep(run.name, run.used)
         self.errors += dict.fromkeys(errors)
+        if errors:
+            announce_failure(run, errors[0])
         return errors[0] if errors else None
 
 

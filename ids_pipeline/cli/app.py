@@ -99,6 +99,37 @@ def inspect(
 
 
 @app.command()
+def score(
+    context: Context,
+    name: Annotated[str, Argument(help="The experiment whose champion scores.")],
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Flow files, folders or globs.")],
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="A .csv, .csv.gz, .tsv, .jsonl or .parquet file; else CSV on stdout.")
+    ] = None,
+) -> None:
+    """Label flows with the champion: one output row per input row."""
+    from ids_pipeline.cli.score import score
+
+    score(context.obj, name, files, output)
+
+
+@app.command()
+def promote(context: Context, name: str, version: int) -> None:
+    """Make a version the champion."""
+    from ids_pipeline.cli.versions import promote
+
+    promote(context.obj, name, version)
+
+
+@app.command()
+def rollback(context: Context, name: str) -> None:
+    """Restore the champion before this one."""
+    from ids_pipeline.cli.versions import rollback
+
+    rollback(context.obj, name)
+
+
+@app.command()
 def sql(
     context: Context,
     query: Annotated[str, Argument(help="DuckDB SQL. Tables that you create last.")],

@@ -8,7 +8,14 @@ from ids_pipeline.evaluation.settings import EvaluationSettings
 from ids_pipeline.flows.partition_settings import BalanceSettings, SplitSettings
 from ids_pipeline.flows.settings import DataSettings
 from ids_pipeline.models.settings import ModelSettings
-from ids_pipeline.operations.settings import PromotionSettings
+from ids_pipeline.operations.settings import (
+    BlocklistSettings,
+    DriftSettings,
+    IncidentSettings,
+    PromotionSettings,
+    ScheduleSettings,
+    WebhookSettings,
+)
 from ids_pipeline.resources.gate.settings import GateSettings
 from ids_pipeline.search.settings import (
     METRICS,
@@ -84,10 +91,28 @@ class Experiment(Settings):
     """How long the searches of one cell may take; 60 seconds by default."""
     false_alarms: float | None = Field(None, gt=0, lt=1)
     """The share of benign flows that may raise an alert."""
+    audit: Annotated[str, one_of(("data", "inflation"))] = "data"
+    """`data`, which every run has, or `inflation`: also score the common shortcuts, at the cost of up to four fits."""
     evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
     """Further evaluations."""
     promotion: PromotionSettings = Field(default_factory=PromotionSettings)
     """When a new version replaces the champion."""
+    schedule: ScheduleSettings | None = None
+    """Under `ui`, retrain at these times if the data or the settings have changed."""
+    watch: bool = False
+    """Under `ui`, retrain as soon as the data or the settings change."""
+    settle_seconds: float = Field(30, ge=0)
+    """The inbox and unattended runs leave a file alone until it has not changed for this long."""
+    inbox: str | None = Field(None, min_length=1)
+    """A folder or glob of flow files to score, each once; relative paths start at the home."""
+    drift: DriftSettings = Field(default_factory=DriftSettings)
+    """When a scored file counts as unlike the training flows."""
+    incidents: IncidentSettings = Field(default_factory=IncidentSettings)
+    """How the inbox's alerts are grouped."""
+    blocklist: BlocklistSettings = Field(default_factory=BlocklistSettings)
+    """Which sources the nftables set file lists."""
+    webhook: WebhookSettings | None = None
+    """Where incidents, drift, failed gates and rejected challengers are announced."""
     seed: int = Field(0, ge=0, lt=2**31)
     """Seeds the split, balancing, searches and model."""
     grid: Grid = Field(default_factory=Grid)
