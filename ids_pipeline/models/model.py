@@ -1,19 +1,24 @@
 """Fitting a recipe, and the fitted model."""
 
 import importlib
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, cast
 
 import numpy as np
 
+from ids_pipeline.errors import InputError
 from ids_pipeline.flows.folds import ALL, Folds
 from ids_pipeline.flows.matrix import Coding, Rows
 from ids_pipeline.flows.schema import Frozen
 from ids_pipeline.models.families import FAMILIES
 from ids_pipeline.models.learning import Estimator, Learner, Report, Task
 from ids_pipeline.models.preparation import Preparation
+from ids_pipeline.models.probe import Probe
 from ids_pipeline.models.recipe import Recipe
+from ids_pipeline.models.requirements import require_extra
+from ids_pipeline.models.threads import limited
 
 
 class ModelHeader(Frozen):
@@ -48,9 +53,26 @@ class Model:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "model.json").write_text(self.header.model_dump_json(), encoding="utf-8")
         self.estimator.save(folder)
+        Probe.take(self.predict_proba, self.header.coding, FAMILIES[self.header.recipe.family].libraries).save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Under other versions of its libraries, it must first repeat the probabilities that were saved with it."""
+        probe = Probe.load(folder)
+        if not probe.outdated:
+            return cls._read(folder)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                model = cls._read(folder)
+                probe.check(model.predict_proba)
+        except InputError:
+            raise
+        except Exception as error:
+            raise probe.refusal(folder, error) from error
+        return model
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
         header = ModelHeader.model_validate_json((folder / "model.json").read_bytes())
         return cls(header, learner(header.recipe.family, len(header.learned)).load(folder))
 
@@ -66,7 +88,9 @@ class Prepared:
 
     def fit(self, recipe: Recipe, report: Report | None = None) -> Model:
         task = replace(self.task, seed=recipe.seed, report=report or self.task.report)
-        estimator = learner(recipe.family, task.classes).fit(task, FAMILIES[recipe.family].defaults | recipe.params)
+        family, fitter = FAMILIES[recipe.family], learner(recipe.family, task.classes)
+        with limited(fitter, task.threads):
+            estimator = fitter.fit(task, family.defaults | recipe.params)
         return Model(self.header.model_copy(update={"recipe": recipe}), estimator)
 
 
@@ -102,6 +126,8 @@ def fit_final(recipe: Recipe, folds: Folds, threads: int, report: Report | None 
 
 
 def learner(family: str, classes: int = 2) -> Learner:
+    if extra := FAMILIES[family].extra:
+        require_extra(extra, f"The model {family}")
     module = FAMILIES[family].module if classes > 1 else "constant"
     return cast(Learner, importlib.import_module(f"ids_pipeline.models.learners.{module}"))
 

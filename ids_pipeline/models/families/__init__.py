@@ -1,7 +1,31 @@
 """The registry of model families. It imports none of their libraries."""
 
 from ids_pipeline.models.families.boosting import BOOSTING
+from ids_pipeline.models.families.scaled import LINEAR, NONLINEAR
 from ids_pipeline.models.families.trees import TREES
 from ids_pipeline.models.family import Family
 
-FAMILIES: dict[str, Family] = BOOSTING | TREES
+FAMILIES: dict[str, Family] = BOOSTING | TREES | LINEAR | NONLINEAR
+
+PAPER_A = (
+    "xgboost",
+    "svm",
+    "sgd",
+    "random-forest",
+    "linear-svm",
+    "label-spreading",
+    "qda",
+    "perceptron",
+    "passive-aggressive",
+    "bagging",
+    "lightgbm",
+    "label-propagation",
+    "knn",
+    "naive-bayes",
+    "extra-trees",
+    "extra-tree",
+    "decision-tree",
+    "calibrated",
+    "adaboost",
+)
+"""The nineteen classifiers that Shaffi (2025, doi:10.21203/rs.3.rs-7538012/v1) screens."""
