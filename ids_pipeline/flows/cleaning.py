@@ -89,7 +89,8 @@ def _refuse_swapped(survey: Survey, tests: Sequence[Parsed]) -> None:
     if survey.layout.partitions == (test_rows, train_rows):
         raise InputError(
             f"The files are swapped: {survey.layout.name} has {test_rows:,} training rows and {train_rows:,} test "
-            f"rows, and many mirrors exchange their names. Train on {tests[0].name} and test on {survey.tables[0].name}."
+            f"rows, and many mirrors exchange their names. "
+            f"Train on {tests[0].name} and test on {survey.tables[0].name}."
         )
 
 

@@ -53,6 +53,11 @@ def parse_file(
     """Write the file's rows into the folder `out`. Rows rejected here are broken lines; cleaning may reject more."""
     text = [layouts.key(label)] if label else []
     parsed = [_write(table, text, out, place) for place, table in enumerate(tables(path, layouts, layout, progress))]
+    return save(parsed, out)
+
+
+def save(parsed: list[Parsed], out: Path) -> dict[str, Any]:
+    """Write the manifest, and sum the tables up."""
     (out / MANIFEST).write_bytes(TypeAdapter(list[Parsed]).dump_json(parsed))
     return {
         "layout": parsed[0].layout,
@@ -75,12 +80,19 @@ def load(folders: Sequence[Path]) -> list[Parsed]:
 
 def _write(table: Table, text: list[str], out: Path, place: int) -> Parsed:
     name = table.name.encode(errors="replace").decode()
-    parsed = Parsed(name=name, layout=table.layout.name, names=table.names, numbers=dict.fromkeys(table.names, 0))
-    for number, chunk in enumerate(table.chunks(list(table.names), text)):
+    blank = Parsed(name=name, layout=table.layout.name, names=table.names)
+    parsed = write_parts(blank, table.chunks(list(table.names), text), out, place)
+    parsed.repairs = dict(+table.repairs)
+    return parsed
+
+
+def write_parts(parsed: Parsed, chunks: Iterator[pl.DataFrame], out: Path, place: int) -> Parsed:
+    """Fill a table that has no rows yet."""
+    parsed.numbers = dict.fromkeys(parsed.names, 0)
+    for number, chunk in enumerate(chunks):
         part = f"{place}-{number}.parquet"
         chunk.write_parquet(out / part, compression="lz4", statistics=False)
         _record(parsed, chunk, part)
-    parsed.repairs = dict(+table.repairs)
     return parsed
 
 

@@ -12,12 +12,16 @@ from ids_pipeline.flows.reading.decimals import DOUBTFUL
 from ids_pipeline.flows.reading.values import is_missing, number
 
 Kind = Literal["number", "category"]
-DAMAGED = (
-    r"^[-+'(]?(?:\d{1,3}(?:[.,'\u2019\s]\d{3})+(?:[.,]\d+)?|\d*,\d+"
-    r"|[\d.,]+\s?%|[$\u20ac\u00a3]\s?[\d.,]+)(?:[eE][-+]?\d+)?\)?$"
-    r"|^'[-+]?[\d.]+$|^#(?:#+|[A-Z/0]+[!?])$|^=\x22?[-+]?[\d.]+\x22?$"
+DAMAGES = (
+    r"[-+(]?\d{1,3}(?:[.,'\u2019\s]\d{3})+(?:[.,]\d+)?(?:[eE][-+]?\d+)?\)?",  # 5.864.748
+    r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?",  # 0,5
+    r"[-+]?\d[\d.,]*(?:\s?%|\s[\pL/]{1,7}|[\u00b5mn]?s|[kKMG]?B|[kKM]|-)",  # 12 %, 1.2 M, 40ms, 5-
+    r"""(?:['($\u20ac\u00a3]|=")\s?-?\d[\d.,]*[)"]?""",  # '12, (12), $12, ="12"
+    r"\d\d?[-.]\s?\pL{3}",  # 1-May, which was 1.5
+    r"#(?:#+|[A-Z/0]+[!?])",  # ####, #DIV/0!
 )
-"""What spreadsheets make of numbers: grouped digits, a stray comma, percentages, error codes."""
+DAMAGED = f"^(?:{'|'.join(DAMAGES)})$"
+"""What spreadsheets and reports make of numbers."""
 
 
 def evidence(table: Parsed, keys: Sequence[str]) -> dict[str, Counter[str]]:

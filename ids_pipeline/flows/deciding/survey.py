@@ -77,10 +77,11 @@ class Survey:
     def _reasons(self) -> dict[str, str]:
         if both := self.keep & self.drop:
             raise InputError(f"{self.names[min(both)]!r} is under both `keep:` and `drop:`. Take it off one list.")
-        named = dict.fromkeys(self.drop, "listed under drop") | drops.by_name(self.tables, self.layouts)
-        known = {self.label, *named, *self.layouts.keys(self.layout.columns)}
-        unknown = {key: name for key, name in self.names.items() if key not in known}
-        found = named | drops.by_value(self.tables, self.labels, self.benign, unknown, self.layouts)
+        found = dict.fromkeys(self.drop, "listed under drop")
+        found |= drops.by_name(self.tables, self.names, self.label, self.layouts)
+        known = {*found, *self.layouts.keys(self.layout.columns)}
+        if unknown := [key for key in self.names if key not in known]:
+            found |= drops.Suspects(self.tables, self.labels, self.benign, self.names).reasons(unknown, self.layouts)
         return {key: found[key] for key in self.names if key in found and key != self.label}
 
     def _column(self, key: str) -> Column:

@@ -8,7 +8,7 @@ roles:
   source_port: [src port, source port, sport, id.orig_p, l4 src port, tcp.srcport, udp.srcport]
   destination_port: [dst port, dest port, destination port, dport, dsport, id.resp_p, l4 dst port]
   time: [
-    timestamp, ts, stime, start time, flow start, flow start milliseconds, first seen, date time, frame.time, time, date
+    timestamp, ts, stime, start time, flow start, flow start milliseconds, first seen, date time, frame.time, date, time
   ]
 identifiers: [
   id, uid, uuid, flow id, row id, record id, session id, community id, pkSeqID, index, index level 0, "Unnamed: 0",

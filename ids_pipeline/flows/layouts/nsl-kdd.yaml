@@ -11,10 +11,10 @@ columns: [
 headerless:
   widths: [41, 42, 43]
   values: {protocol_type: tcp|udp|icmp}
-labels: [difficulty, difficulty level, level]
+labels: [difficulty, difficulty level, level, last flag]
 targets:
   binary:
-    columns: &label [label, class, attack, attack type, labels]
+    columns: &label [label, class, attack, attack type, labels, outcome]
     classes: {normal: normal}
     otherwise: attack
   category:

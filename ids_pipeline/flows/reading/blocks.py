@@ -3,14 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ids_pipeline.errors import InputError
 from ids_pipeline.flows.reading import limits
 from ids_pipeline.flows.reading.containers import Stream
 
 BLOCK_BYTES = 16 << 20
-RECORD_LINES = 50
-"""How many lines a quoted value may span."""
 
 
 def blocks(stream: Stream) -> Iterator[bytes]:
@@ -27,7 +26,7 @@ def blocks(stream: Stream) -> Iterator[bytes]:
 
 
 def _utf8(stream: Stream) -> Iterator[bytes]:
-    decoder, wide = None, b"\0" in stream.head
+    decoder, wide = None, stream.head.count(0) > len(stream.head) / 10
     while piece := stream.read(BLOCK_BYTES):
         if decoder is None and (wide or not piece.isascii()):
             decoder = codecs.getincrementaldecoder(_encoding(piece, wide, stream.name))(errors="replace")
@@ -37,13 +36,10 @@ def _utf8(stream: Stream) -> Iterator[bytes]:
 def _encoding(piece: bytes, wide: bool, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    if wide:
-        sample, choices = piece[:4096], ["utf_16_le", "utf_16_be"]
-        sample = sample[2:] if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else sample
-    else:
-        words = re.finditer(rb"[\x80-\xff]+[ -~]{1,20}", piece)
-        sample, choices = b" ".join(word[0] for word, _ in zip(words, range(500), strict=False)), ["utf_8", "cp1252"]
-    matches = from_bytes(sample, cp_isolation=choices, threshold=0.2 if wide else 100)
+    if wide:  # Flows are mostly ASCII, whose zero bytes tell the byte order.
+        return "utf_16_le" if piece[1:512:2].count(0) > piece[:512:2].count(0) else "utf_16_be"
+    accents = islice(re.finditer(rb"[\x80-\xff]+(?=[\0-\x7f])", piece), 500)
+    matches = from_bytes(b"".join(each[0] + b" " for each in accents), cp_isolation=["utf_8", "cp1252"], threshold=100)
     best = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if best is None:
         raise InputError(f"{name} is neither Parquet nor text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 CSV.")
@@ -73,7 +69,7 @@ def _last_record_end(data: bytes) -> int:
     """The end of the last line, or of a slightly earlier one where that one is inside quotes."""
     last = cut = data.rfind(b"\n") + 1
     quotes = data.count(b'"', 0, cut) if b'"' in data else 0
-    for _ in range(RECORD_LINES):
+    for _ in range(limits.RECORD_LINES):
         if quotes % 2 == 0:
             return cut
         end, cut = cut, data.rfind(b"\n", 0, cut - 1) + 1

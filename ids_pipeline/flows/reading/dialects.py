@@ -3,15 +3,20 @@
 import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ids_pipeline.errors import InputError
 from ids_pipeline.flows.layouts import Layout, Layouts
+from ids_pipeline.flows.reading.limits import RECORD_LINES
 
 SEPARATORS = "\t;|,"
 SNIFFED_ROWS = 200
 NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*([eE][-+]?\d+)?\s*")
 ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'([^']*)'|"([^"]*)"|(\S+))""", re.IGNORECASE)
+
+Rows = dict[int, list[str]]
+"""The cells of the lines that are not blank, by line from 0."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +34,18 @@ class Dialect:
     """The layout that supplied the names, where the file has none."""
 
 
-def split(line: str, separator: str, quote: str = '"') -> list[str]:
-    if quote not in line:
-        return line.split(separator)
-    try:
-        return next(csv.reader([line], delimiter=separator, quotechar=quote, skipinitialspace=True))
-    except csv.Error:
-        return [line]
+def record(lines: list[str], separator: str, quote: str = '"') -> tuple[list[str], int]:
+    """The cells of the record that starts these lines, and how many of them it spans."""
+    if quote in lines[0]:
+        ended = (line + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):  # A quote that never closes is an ordinary character, and swallows no rows.
+            return next(reader), reader.line_num
+    return lines[0].split(separator), 1
 
 
-def sniff(lines: list[str], name: str, layouts: Layouts, layout: Layout | None) -> Dialect:
-    return _zeek(lines) or _arff(lines, name) or _plain(lines, name, layouts, layout)
+def sniff(lines: list[str], name: str, layouts: Layouts) -> Dialect:
+    return _zeek(lines) or _arff(lines, name) or _plain(lines, name, layouts)
 
 
 def _zeek(lines: list[str]) -> Dialect | None:
@@ -60,29 +66,44 @@ def _arff(lines: list[str], name: str) -> Dialect | None:
     return Dialect(names, start, ",", quote="'", comment="%")
 
 
-def _plain(lines: list[str], name: str, layouts: Layouts, layout: Layout | None) -> Dialect:
-    filled = [(number, line) for number, line in enumerate(lines) if line.strip(SEPARATORS + ' "')][:SNIFFED_ROWS]
-    if not filled:
-        raise InputError(f"{name} is empty.")
-    separator = max(SEPARATORS, key=lambda each: _regularity([split(line, each) for _, line in filled]))
-    rows = {number: split(line, separator) for number, line in filled}
+def _plain(lines: list[str], name: str, layouts: Layouts) -> Dialect:
+    separator, rows = _separate(lines, name)
     width = _width(list(rows.values()))
-    if width < 2:
-        raise InputError(f"{name} is not a table: its lines have no commas, semicolons, tabs or bars between fields.")
-    first = next((number for number, row in rows.items() if _opens_table(row, width)), min(rows))
-    titles = sum(number < first for number in rows)
+    first = _first_row(rows, width)
     if _is_header(rows[first]):
-        body = [row for number, row in rows.items() if number > first]
-        return Dialect(_names(rows[first], body, width), first + 1, separator, titles)
-    known = _headerless(list(rows.values()), width, layouts, layout)
-    if known is None:
-        raise InputError(
-            f"{name} has no header for its {width} columns (line {first + 1} holds values), and no layout "
-            "has such rows. Add a first line that names every column, or add a layout."
-        )
-    start = next(number for number, row in rows.items() if number == first or any(map(NUMBER.fullmatch, row[:1])))
-    titles = sum(number < start for number in rows)
-    return Dialect(list(known[0].columns[: known[1]]), start, separator, titles, layout=known[0])
+        names = _names(rows[first], [row for number, row in rows.items() if number > first], width)
+        start = first + 1 + "".join(rows[first]).count("\n")
+        return Dialect(names, start, separator, titles=list(rows).index(first))
+    for size in (max(len(_trimmed(row)) for row in rows.values() if len(row) == width), width):
+        if layout := layouts.recognise_rows(list(rows.values()), size):
+            # A row that is cut short is no title: it has to be counted.
+            start = next(number for number, row in rows.items() if number == first or NUMBER.fullmatch(row[0]))
+            return Dialect(list(layout.columns[:size]), start, separator, list(rows).index(start), layout=layout)
+    raise InputError(
+        f"{name} has no header for its {width} columns (line {first + 1} holds values), and no layout "
+        "has such rows. Add a first line that names every column, or add a layout."
+    )
+
+
+def _separate(lines: list[str], name: str) -> tuple[str, Rows]:
+    if not any(line.strip(SEPARATORS + ' "') for line in lines):
+        raise InputError(f"{name} is empty.")
+    tried = {separator: _rows(lines, separator) for separator in SEPARATORS}
+    separator = max(tried, key=lambda each: _regularity(list(tried[each].values())))
+    if _width(list(tried[separator].values())) < 2:
+        raise InputError(f"{name} is not a table: its lines have no commas, semicolons, tabs or bars between fields.")
+    return separator, tried[separator]
+
+
+def _rows(lines: list[str], separator: str) -> Rows:
+    rows: Rows = {}
+    number = 0
+    while number < len(lines) and len(rows) < SNIFFED_ROWS:
+        cells, used = record(lines[number : number + RECORD_LINES], separator)
+        if lines[number].strip(SEPARATORS + ' "'):
+            rows[number] = cells
+        number += used
+    return rows
 
 
 def _width(rows: list[list[str]]) -> int:
@@ -100,9 +121,12 @@ def _trimmed(row: list[str]) -> list[str]:
     return row[: max((place for place, cell in enumerate(row, 1) if cell.strip()), default=0)]
 
 
-def _opens_table(row: list[str], width: int) -> bool:
-    """Titles are narrower than the table, or padded with empty cells."""
-    return len(row) >= width - 1 and sum(bool(cell.strip()) for cell in row) > width / 2
+def _first_row(rows: Rows, width: int) -> int:
+    """Titles are narrower than the table, or padded with empty cells. A header may be one cell short."""
+    full = [n for n, row in rows.items() if len(row) >= width - 1 and 2 * sum(map(bool, map(str.strip, row))) > width]
+    if len(full) > 1 and len(rows[full[0]]) < width and not any(map(NUMBER.fullmatch, rows[full[1]])):
+        return full[1]
+    return min(full or rows)
 
 
 def _is_header(row: list[str]) -> bool:
@@ -116,12 +140,3 @@ def _names(header: list[str], body: list[list[str]], width: int) -> list[str]:
     if len(header) == width - 1 and used == width and len({row[0] for row in body}) == len(body):
         return ["", *header]  # R writes no heading above its row names.
     return header[: max(used, len(_trimmed(header)))]
-
-
-def _headerless(rows: list[list[str]], width: int, layouts: Layouts, given: Layout | None) -> tuple[Layout, int] | None:
-    for size in (max(len(_trimmed(row)) for row in rows if len(row) == width), width):
-        if given and (given.fits(rows, size) or len(given.columns) == size):
-            return given, size
-        if not given and (layout := layouts.recognise_rows(rows, size)):
-            return layout, size
-    return None

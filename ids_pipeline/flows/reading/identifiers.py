@@ -25,7 +25,7 @@ def by_name(layout: Layout, layouts: Layouts) -> dict[str, str]:
     return dict.fromkeys(layouts.keys(layout.identifiers), "by its name") | named
 
 
-def by_value(text: pl.Series) -> str | None:
+def by_form(text: pl.Series) -> str | None:
     """What a sample of a column holds, if that makes it an identifier."""
     values = text.str.strip_chars()
     values = values.filter(~values.is_in(["", "-"]))
@@ -33,7 +33,7 @@ def by_value(text: pl.Series) -> str | None:
         return None
     numbers = values.cast(pl.Float64, strict=False)
     if numbers.count() >= 0.9 * values.len():
-        return "times" if _are_epochs(numbers) else "a row counter" if is_counter(numbers) else None
+        return "times" if _are_epochs(numbers) else None
     if held := next(
         (what for what, rule in PATTERNS.items() if values.str.contains(rule).sum() >= 0.9 * len(values)), None
     ):
@@ -42,8 +42,9 @@ def by_value(text: pl.Series) -> str | None:
     return "a new value in almost every row" if words.n_unique() >= max(ENOUGH_ROWS, 0.9 * text.len()) else None
 
 
-def is_counter(numbers: pl.Series) -> bool:
+def is_counter(text: pl.Series) -> bool:
     """Whole numbers that never repeat, and either rise or leave few gaps."""
+    numbers = text.str.strip_chars().cast(pl.Float64, strict=False)
     if numbers.count() < ENOUGH_ROWS or (numbers % 1 != 0).any() or numbers.n_unique() < numbers.len():
         return False
     return numbers.is_sorted() or _span(numbers) <= 2 * numbers.len()

@@ -2,6 +2,8 @@
 
 COLUMNS = 2_000
 LINE_BYTES = 1 << 20
+RECORD_LINES = 50
+"""How many lines a row may span, through line breaks in quotes."""
 LEVELS = 100_000
 CLASSES = 1_000
 EXPANSION = 500

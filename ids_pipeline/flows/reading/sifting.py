@@ -1,14 +1,13 @@
 """The careful path: parting a block's rows from its blank lines, repeated headers and broken lines."""
 
-import csv
 from collections import Counter
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from ids_pipeline.flows.layouts import fold
-from ids_pipeline.flows.reading.blocks import RECORD_LINES
-from ids_pipeline.flows.reading.dialects import Dialect, split
+from ids_pipeline.flows.reading.dialects import Dialect, record
+from ids_pipeline.flows.reading.limits import RECORD_LINES
 from ids_pipeline.flows.reading.source import DETAIL, FAULT
 from ids_pipeline.flows.schema import LINE
 
@@ -55,7 +54,7 @@ def sift(block: bytes, first_line: int, dialect: Dialect, repairs: Counter[str])
 def _repeats(line: str, heading: list[str], dialect: Dialect) -> bool:
     if fold(line.partition(dialect.separator)[0]) != heading[0]:
         return False
-    return [fold(cell) for cell in split(line, dialect.separator, dialect.quote)][: len(heading)] == heading
+    return [fold(cell) for cell in record([line], dialect.separator, dialect.quote)[0]][: len(heading)] == heading
 
 
 def _take(lines: list[str], number: int, dialect: Dialect, sifted: Sifted) -> int:
@@ -64,7 +63,9 @@ def _take(lines: list[str], number: int, dialect: Dialect, sifted: Sifted) -> in
     if quote not in lines[0] and lines[0].count(separator) == width - 1:
         sifted.keep(number, lines[0])
         return 1
-    cells, used = _record(lines, dialect)
+    cells, used = record(lines, separator, quote)
+    if used > 1 and not width <= len(cells) <= width + 1:  # Two stray quotes, not one value.
+        cells, used = record(lines[:1], separator, quote)
     if len(cells) < width or any(cell.strip() for cell in cells[width:]):
         sifted.faults.append((number, "wrong number of fields", f"{len(cells)} fields where {width} are expected"))
     elif quote in lines[0]:
@@ -73,16 +74,3 @@ def _take(lines: list[str], number: int, dialect: Dialect, sifted: Sifted) -> in
     else:
         sifted.keep(number, separator.join(cells[:width]))
     return used
-
-
-def _record(lines: list[str], dialect: Dialect) -> tuple[list[str], int]:
-    """A quote that does not close into a whole row is an ordinary character, so that it swallows no other rows."""
-    ended = (line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=dialect.separator, quotechar=dialect.quote, skipinitialspace=True, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return lines[0].split(dialect.separator), 1
-    if reader.line_num > 1 and len(cells) != len(dialect.names):
-        return lines[0].split(dialect.separator), 1
-    return cells, reader.line_num

@@ -47,11 +47,9 @@ class Table:
     def _identifiers(self, layouts: Layouts) -> list[str]:
         named, known = identifiers.by_name(self.layout, layouts), {*layouts.keys(self.layout.columns), *self._labels}
         sample = self._source.sample()
-        return [
-            key
-            for key, place in self._places.items()
-            if key in named or (key not in known and identifiers.by_value(sample[place]))
-        ]
+        unknown = {key: sample[place] for key, place in self._places.items() if key not in known}
+        found = [key for key, text in unknown.items() if identifiers.by_form(text) or identifiers.is_counter(text)]
+        return [key for key in self.names if key in named or key in found]
 
 
 def tables(path: Path, layouts: Layouts, layout: str | None = None, progress: Progress = None) -> Iterator[Table]:
@@ -89,7 +87,7 @@ def _text_table(name: str, pieces: Iterator[bytes], layouts: Layouts, given: Lay
     if start.startswith(b"{"):
         return Table(name, JsonLines(first, pieces, layouts, given), layouts, given)
     lines = first[: 2 * limits.LINE_BYTES].split(b"\n", 2 * limits.COLUMNS)[:-1]
-    dialect = sniff([line.decode() for line in lines], name, layouts, given)
+    dialect = sniff([line.decode() for line in lines], name, layouts)
     _refuse_width(name, len(dialect.names))
     return Table(name, Delimited(first, pieces, dialect), layouts, given or dialect.layout)
 
