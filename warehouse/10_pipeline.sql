@@ -49,3 +49,9 @@ CREATE TABLE models (
     training_seconds DOUBLE, size_bytes BIGINT
 );
 COMMENT ON TABLE models IS 'One row per fitted model. Training rows are distinct ones, after balancing and any row cap.';
+
+CREATE TABLE predictions (
+    run_id VARCHAR, file VARCHAR, line BIGINT, label VARCHAR, name VARCHAR, prediction VARCHAR,
+    attack_probability FLOAT, alert BOOLEAN, probabilities FLOAT[]
+);
+COMMENT ON TABLE predictions IS 'One row per test flow. Probabilities follow the training classes in sorted order.';
