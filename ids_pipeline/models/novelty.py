@@ -1,9 +1,11 @@
-"""The novelty detector: how far a flow lies from the nearest prototype of benign traffic.
+"""The novelty detector: how far a flow lies from benign traffic.
 
-    score = log(squared distance + FLOOR) + lean * logit(attack probability)
+    remoteness = log(benign + FLOOR) - CONTRAST * log(attack + 1)
+    score = remoteness + lean * logit(attack probability)
 
-A flow that the classifier lets pass is `unknown` when its score is above the threshold. With a lean, a flow that the
-classifier doubts needs less distance than one that it is sure of.
+`benign` and `attack` are the squared distances to the nearest prototype of each kind. A flow that the classifier lets
+pass is `unknown` when its score is above the threshold. So a flow needs less distance from benign traffic when it
+resembles a known attack, or when the classifier doubts it.
 """
 
 from dataclasses import dataclass
@@ -18,6 +20,7 @@ from ids_pipeline.flows.schema import Frozen
 UNKNOWN = "unknown"
 """The prediction for a flow that only the novelty detector catches."""
 FLOOR = 1e-3
+CONTRAST = 0.5
 CERTAIN = 1e-6
 """Probabilities are kept this far from 0 and 1 before their logit is taken."""
 
@@ -50,41 +53,42 @@ class Embedding(Frozen):
 
 class NoveltyHeader(Frozen):
     embedding: Embedding
+    share: float = 0
+    """Of the false-alarm budget."""
     lean: float = 0
     threshold: float = 0
 
 
 @dataclass(frozen=True)
 class Novelty:
+    """Its prototypes are float32 rows, each the mean of several distinct flows."""
+
     header: NoveltyHeader
-    prototypes: np.ndarray
-    """Float32, one row each. Every one is the mean of several distinct benign flows."""
+    benign: np.ndarray
+    attacks: np.ndarray
 
     @property
     def coding(self) -> Coding:
         return self.header.embedding.coding
 
-    def remoteness(self, X: np.ndarray) -> np.ndarray:
-        """The first term of the score, for rows coded by `coding`."""
-        squared = np.empty(len(X), np.float32)
+    def score(self, X: np.ndarray, attack_probability: np.ndarray) -> np.ndarray:
+        """For rows coded by `coding`."""
+        remote = np.empty(len(X), np.float32)
         for start in range(0, len(X), _CHUNK):
             points = self.header.embedding.apply(X[start : start + _CHUNK])
-            points -= self.prototypes[nearest(points, self.prototypes)]
-            squared[start : start + _CHUNK] = np.einsum("ij,ij->i", points, points)
-        return np.log(squared + FLOOR)
-
-    def score(self, X: np.ndarray, attack_probability: np.ndarray) -> np.ndarray:
-        return self.remoteness(X) + self.header.lean * logit(attack_probability)
+            remote[start : start + _CHUNK] = remoteness(distance(points, self.benign), distance(points, self.attacks))
+        return leaning(remote, attack_probability, self.header.lean)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "novelty.json").write_text(self.header.model_dump_json(), encoding="utf-8")
-        np.save(folder / "prototypes.npy", self.prototypes)
+        np.save(folder / "benign.npy", self.benign)
+        np.save(folder / "attacks.npy", self.attacks)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         header = NoveltyHeader.model_validate_json((folder / "novelty.json").read_bytes())
-        return cls(header, np.load(folder / "prototypes.npy", allow_pickle=False))
+        return cls(header, np.load(folder / "benign.npy"), np.load(folder / "attacks.npy"))
 
 
 def nearest(points: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
@@ -94,6 +98,16 @@ def nearest(points: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
     return closeness.argmax(axis=1)
 
 
-def logit(probability: np.ndarray) -> np.ndarray:
-    inside = probability.clip(CERTAIN, 1 - CERTAIN)
-    return np.log(inside / (1 - inside))
+def distance(points: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
+    """Squared, to the nearest prototype. It is measured afresh because the product that finds it loses small ones."""
+    gaps = points - prototypes[nearest(points, prototypes)]
+    return np.einsum("ij,ij->i", gaps, gaps)
+
+
+def remoteness(benign: np.ndarray, attack: np.ndarray) -> np.ndarray:
+    return np.log(benign + FLOOR) - CONTRAST * np.log1p(attack)
+
+
+def leaning(remote: np.ndarray, attack_probability: np.ndarray, lean: float) -> np.ndarray:
+    inside = attack_probability.clip(CERTAIN, 1 - CERTAIN)
+    return remote + lean * np.log(inside / (1 - inside))
