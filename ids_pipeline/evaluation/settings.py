@@ -1,7 +1,10 @@
 """The `evaluation` section of an experiment."""
 
-from ids_pipeline.settings import Settings
+from typing import Annotated
+
+from ids_pipeline.settings import Settings, one_of
 
 
 class EvaluationSettings(Settings):
-    pass
+    baselines: tuple[Annotated[str, one_of(("all-features", "random-search"))], ...] = ()
+    """Compare each cell with `all-features`, `random-search` or both. Each costs a run, unless the grid has it."""

@@ -44,6 +44,12 @@ def benign_classes(cell: Cell) -> list[str]:
     return sorted({*gated(cell).columns.benign, *cell.experiment.data.benign})
 
 
+def marks(cell: Cell) -> list[str]:
+    """What a reader must know wherever the cell's figures are shown."""
+    kept = gated(cell).columns.kept
+    return ["synthetic data"] * bool(cell.experiment.data.simulate) + [f"kept by hand: {', '.join(kept)}"] * bool(kept)
+
+
 def _sketch(work: Work, predictions: "pl.DataFrame", synthetic: bool) -> None:
     from ids_pipeline.evaluation.metrics import confusion_matrix
     from ids_pipeline.evaluation.sketch import confusion_svg

@@ -2,16 +2,34 @@
 
 from ids_pipeline.config.experiment import Experiment
 from ids_pipeline.stages import publishing
+from ids_pipeline.stages.audit import audit
 from ids_pipeline.stages.champion import champion
+from ids_pipeline.stages.comparison import comparison
 from ids_pipeline.stages.data import clean, raw
 from ids_pipeline.stages.evaluation import evaluation
 from ids_pipeline.stages.inbox import inbox, incidents
+from ids_pipeline.stages.inflation import inflation
 from ids_pipeline.stages.model import model
 from ids_pipeline.stages.partition import balanced, split
 from ids_pipeline.stages.search import features, screening
 from ids_pipeline.stages.stage import Stage
 
-STAGES = (raw, clean, split, balanced, features, screening, model, evaluation, champion, inbox, incidents)
+STAGES = (
+    raw,
+    clean,
+    split,
+    audit,
+    balanced,
+    features,
+    screening,
+    model,
+    evaluation,
+    comparison,
+    inflation,
+    champion,
+    inbox,
+    incidents,
+)
 
 warehouse = Stage(publishing.warehouse, after=[stage for stage in STAGES if not stage.on_demand], per_cell=False)
 
