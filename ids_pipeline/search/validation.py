@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +13,10 @@ from ids_pipeline.models.confusion import Confusion
 from ids_pipeline.models.learning import Report
 from ids_pipeline.models.model import Model, Prepared, prepare
 from ids_pipeline.models.recipe import Recipe
+
+
+class Abandoned(Exception):
+    """Raised by a `report` to give up the fit in flight."""
 
 
 @dataclass(frozen=True)
@@ -62,24 +66,31 @@ class Validator:
         prune: Callable[[int, float], bool] = lambda fold, value: False,
         report: Report | None = None,
     ) -> Score:
-        """Score fold after fold. `prune` sees the value so far after each but the last, and may end it there."""
-        start, parts, pruned = time.perf_counter(), [], False
-        folds = self.fold_numbers(fidelity)
-        for fold, part in enumerate(self.out_of_fold(recipe, fidelity, report)):
-            parts.append(part)
-            if pruned := fold + 1 < len(folds) and prune(fold, self.value(parts)):
-                break
+        """Score fold after fold. `prune` sees the value so far after each but the last, and may end it there.
+
+        If `report` abandons a fit, the folds before it make a pruned score; without any, the exception passes on.
+        """
+        start, parts = time.perf_counter(), []
+        folds = len(self.fold_numbers(fidelity))
+        try:
+            for fold, part in enumerate(self.out_of_fold(recipe, fidelity, report)):
+                parts.append(part)
+                if fold + 1 < folds and prune(fold, self.value(parts)):
+                    break
+        except Abandoned:
+            if not parts:
+                raise
         settled = [part.model.estimator.settled for part in parts]
         means = {name: round(float(np.mean([each[name] for each in settled]))) for name in settled[0]}
         values = tuple(self.value([part]) for part in parts)
-        return Score(self.value(parts), values, means, time.perf_counter() - start, pruned, parts)
+        return Score(self.value(parts), values, means, time.perf_counter() - start, len(parts) < folds, parts)
 
     def out_of_fold(self, recipe: Recipe, fidelity: Fidelity, report: Report | None = None) -> Iterator[OutOfFold]:
         shape = recipe.model_copy(update={"params": {}}).model_dump_json()
         for fold in self.fold_numbers(fidelity):
             prepared = self._prepared(shape, fold, fidelity.rows_per_class)
             assert prepared.validation is not None
-            model = prepared.fit(recipe, report)
+            model = replace(prepared, task=replace(prepared.task, threads=self.threads)).fit(recipe, report)
             yield OutOfFold(model, prepared.validation, model.predict_prepared(prepared.validation.X))
 
     def fold_numbers(self, fidelity: Fidelity) -> range:

@@ -1,0 +1,1 @@
+"""The tuners. Each is a function that spends the budget on a `Problem`."""
