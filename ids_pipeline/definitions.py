@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from ids_pipeline.assets.automation import Reading, changes_sensor, schedules_of, upkeep_sensor
 from ids_pipeline.assets.experiment import dagster_name, experiment_assets, experiment_job
 from ids_pipeline.assets.session import Session
 from ids_pipeline.config.experiment import Experiment
@@ -10,7 +11,7 @@ from ids_pipeline.errors import InputError
 from ids_pipeline.home import Home
 
 
-def read_all(home: Home) -> tuple[dict[str, Experiment], dict[str, str]]:
+def read_all(home: Home) -> Reading:
     """The valid experiments, and what is wrong with each other file: one bad file must not hide the rest."""
     experiments: dict[str, Experiment] = {}
     problems = {}
@@ -18,7 +19,8 @@ def read_all(home: Home) -> tuple[dict[str, Experiment], dict[str, str]]:
         try:
             if dagster_name(name) in map(dagster_name, experiments):
                 raise InputError(f"Another experiment's name differs from {name!r} only in '-' and '_'. Rename one.")
-            experiments[name] = load(home, name)
+            schedules_of(home, name, experiment := load(home, name))
+            experiments[name] = experiment
         except (InputError, OSError) as error:
             problems[name] = str(error)
     return experiments, problems
@@ -30,9 +32,12 @@ def definitions_for(home: Home) -> dg.Definitions:
         dg.AssetSpec(["invalid experiment files", name], description=f"    {problem}", group_name="invalid_files")
         for name, problem in problems.items()
     ]
+    jobs = [experiment_job(*each) for each in experiments.items()]
     return dg.Definitions(
         assets=[*(experiment_assets(*each) for each in experiments.items()), *invalid],
-        jobs=[experiment_job(*each) for each in experiments.items()],
+        jobs=jobs,
+        schedules=[schedule for each in experiments.items() for schedule in schedules_of(home, *each)],
+        sensors=[changes_sensor(home, (experiments, problems), read_all, jobs), upkeep_sensor(home, experiments)],
         resources={"session": dg.ResourceDefinition(lambda _: Session(home))},
         executor=dg.in_process_executor,
     )

@@ -9,6 +9,8 @@ from typing import Self
 from ids_pipeline.errors import InputError
 
 HOME_VARIABLE = "IDS_PIPELINE_HOME"
+PORT_VARIABLE = "IDS_PIPELINE_UI_PORT"
+"""Where the sensor reaches the UI, on 127.0.0.1, to have changed experiment files loaded."""
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}")
 
 _PACKAGE = Path(__file__).parent

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import ValidationError
@@ -11,6 +11,9 @@ from ids_pipeline.atomic import write_text
 from ids_pipeline.config.experiment import Experiment
 from ids_pipeline.errors import InputError, suggestion
 from ids_pipeline.home import DEFAULTS, Home, checked_name
+from ids_pipeline.settings import Settings
+
+S = TypeVar("S", bound=Settings)
 
 MOST_BYTES = 1_000_000
 _SEAL = "# Written by `ids-pipeline train`, which leaves it alone once you edit it. Seal: "
@@ -60,8 +63,12 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def validated(settings: dict[str, Any], source: str) -> Experiment:
+    return validated_as(Experiment, settings, source)
+
+
+def validated_as(model: type[S], settings: dict[str, Any], source: str) -> S:
     try:
-        return Experiment.model_validate(settings)
+        return model.model_validate(settings)
     except ValidationError as error:
         problems = [
             f"{source}: {'.'.join(map(str, each['loc'])) or 'top level'}: {each['msg'].removeprefix('Value error, ')}"

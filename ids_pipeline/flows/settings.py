@@ -37,6 +37,10 @@ class DataSettings(Settings):
     """Columns to keep as features although cleaning would drop them. Results are marked."""
     drop: Texts = ()
     """Further columns to leave out."""
+    rules: str | None = None
+    """A YAML file of rules that label unlabelled flows by address, port and time."""
+    window_days: float | None = Field(None, gt=0, le=36_500)
+    """Use only the flows of this many days up to the newest one."""
 
     @model_validator(mode="after")
     def _one_source_and_one_label(self) -> Self:

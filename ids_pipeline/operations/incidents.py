@@ -1,6 +1,7 @@
 """Grouping alerts by source, class and time window."""
 
 from datetime import datetime
+from typing import Any
 
 import polars as pl
 
@@ -62,7 +63,7 @@ class Grouper:
             action=pl.col("class").replace(actions),
         )
 
-    def _drivers(self, sample: pl.DataFrame, by: tuple[str, ...]) -> dict[tuple[object, ...], list[str]]:
+    def _drivers(self, sample: pl.DataFrame, by: tuple[str, ...]) -> dict[tuple[Any, ...], list[str]]:
         background = self.samples[0]["flow"].struct.unnest()
         return {
             key: list(drivers(self.detector, rows["flow"].struct.unnest(), rows["class"][0], background))[:SHOWN]

@@ -60,7 +60,7 @@ class Profile(Frozen):
             Bins.of_codes(values, len(coding.levels[name])) if name in coding.levels else Bins.of_numbers(values)
             for name, values in zip(coding.names, coding.encode(flows).T, strict=True)
         ]
-        rate = predicted["alert"].sum() / flows.height
+        rate = int(predicted["alert"].sum()) / flows.height
         blank = cls(coding=coding, classes=detector.header.classes, bins=tuple(bins), alert_rate=rate)
         counts = tuple(table.tolist() for table in blank.count(flows, predicted["prediction"]))
         unseen = {name: rows / flows.height for name, rows in blank.count_unseen(flows).items()}

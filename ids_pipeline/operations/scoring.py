@@ -54,7 +54,7 @@ def score_batch(detector: Detector, batch: pl.DataFrame) -> Scored:
     if flows.height < batch.height:
         places = pl.select(pl.when(readable).then(readable.cum_sum().cast(pl.Int64) - 1)).to_series()
         verdicts = predicted.select(pl.all().gather(places))
-    return Scored(_identifiers(detector, batch).hstack(verdicts.with_columns(status)), flows, predicted)
+    return Scored(pl.DataFrame([*_identifiers(detector, batch), *verdicts, status]), flows, predicted)
 
 
 def score_file(detector: Detector, path: Path, layouts: Layouts) -> Iterator[Scored]:
@@ -66,14 +66,13 @@ def score_file(detector: Detector, path: Path, layouts: Layouts) -> Iterator[Sco
 def identifier_columns(detector: Detector, paths: Sequence[Path], layouts: Layouts) -> list[str]:
     """Those of all the files. A file that lacks a feature is refused here, before any output."""
     firsts = (next(read_batches(path, detector.columns, layouts)) for path in paths)
-    return list(dict.fromkeys(name for batch in firsts for name in _identifiers(detector, batch).columns))
+    return list(dict.fromkeys(column.name for batch in firsts for column in _identifiers(detector, batch)))
 
 
-def _identifiers(detector: Detector, batch: pl.DataFrame) -> pl.DataFrame:
+def _identifiers(detector: Detector, batch: pl.DataFrame) -> list[pl.Series]:
     others = {LINE, STATUS, *(column.name for column in detector.columns)}
     found = [column for column in batch if column.name not in others]
-    renamed = [column.alias(f"input_{column.name}") if column.name in RESULTS else column for column in found]
-    return pl.DataFrame(renamed, height=batch.height)
+    return [column.alias(f"input_{column.name}") if column.name in RESULTS else column for column in found]
 
 
 def _ahead(items: Iterator[T]) -> Iterator[T]:

@@ -23,14 +23,20 @@ def arrivals(patterns: Iterable[str], base: Path, layouts: Layouts, seconds: flo
     found = Arrivals()
     for path in (path for pattern in patterns for path in _matches(pattern, base, layouts)):
         try:
-            seen, status = stamp(path), path.stat()
+            seen, settled = stamp(path), is_settled(path, seconds)
         except FileNotFoundError:
             continue
-        if all(abs(time.time() - changed) >= seconds for changed in (status.st_mtime, status.st_ctime)):
+        if settled:
             found.settled[path] = seen
         else:
             found.changing.append(path)
     return found
+
+
+def is_settled(path: Path, seconds: float) -> bool:
+    """A time far in the future is another machine's clock, not a write."""
+    status = path.stat()
+    return all(abs(time.time() - changed) >= seconds for changed in (status.st_mtime, status.st_ctime))
 
 
 def _matches(pattern: str, base: Path, layouts: Layouts) -> list[Path]:

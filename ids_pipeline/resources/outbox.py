@@ -60,7 +60,7 @@ class Outbox:
         first = "SELECT id, body FROM messages WHERE body IS NOT NULL ORDER BY failures, rowid LIMIT 1"
         with transaction(self.path, SCHEMA) as database, httpx.Client(timeout=timeout) as client:
             while time.monotonic() < deadline and (row := database.execute(first).fetchone()):
-                problem = _post(client, address, *row, deadline)
+                problem = _post(client, address, row[0], row[1], deadline)
                 change = "failures = failures + 1" if problem else "body = NULL"
                 with database:
                     database.execute(f"UPDATE messages SET {change} WHERE id = ?", [row[0]])

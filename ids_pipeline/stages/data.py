@@ -8,9 +8,11 @@ from ids_pipeline.flows.files import locate
 from ids_pipeline.flows.schema import Cleaned
 from ids_pipeline.flows.settings import SimulationSettings
 from ids_pipeline.home import DEFAULTS
+from ids_pipeline.resources.arrivals import is_settled
 from ids_pipeline.resources.digests import stamp
 from ids_pipeline.resources.gate.settings import suite_files
 from ids_pipeline.resources.store import Artifact, Summary
+from ids_pipeline.stages.revising import labelled, windowed
 from ids_pipeline.stages.run import Cell
 from ids_pipeline.stages.stage import Job, Work, ensure, stage
 
@@ -18,7 +20,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-@stage(settings=lambda e: e.data.model_dump(include={"files", "test", "simulate", "layout", "label"}))
+@stage(
+    settings=lambda e: e.data.model_dump(
+        include={"files", "test", "simulate", "layout", "label", "rules", "window_days"}
+    )
+)
 def raw(cell: Cell) -> Job:
     """The input files, each parsed once into typed rows."""
     data, run = cell.experiment.data, cell.run
@@ -28,15 +34,26 @@ def raw(cell: Cell) -> Job:
         else locate(data.files, run.home.root, run.layouts, data.layout),
         "test": locate(data.test, run.home.root, run.layouts, data.layout) if data.test else [],
     }
+    if run.unattended and data.files:
+        paths["train"] = _settled(cell, paths["train"])
     if both := set(paths["train"]) & set(paths["test"]):
         raise InputError(f"{min(both)} is both a training and a test file. Keep the test files apart from the others.")
     files = [{"role": role} | parsed(cell, path) for role in paths for path in paths[role]]
+    files, on_rules = labelled(cell, files)
+    files, on_window = windowed(cell, files)
 
     def build(work: Work) -> Summary:
         work.table("files", [{k: v for k, v in file.items() if k not in ("folder", "digest")} for file in files])
-        return {"rows": sum(file["rows"] for file in files), "synthetic": bool(data.simulate), "files": files}
+        rows = sum(file["rows"] for file in files)
+        return {"rows": rows, "synthetic": bool(data.simulate), "files": files, "notes": on_rules + on_window}
 
-    return Job(files, build)
+    return Job([files, on_rules, on_window], build)
+
+
+def _settled(cell: Cell, paths: list[Path]) -> list[Path]:
+    if settled := [path for path in paths if is_settled(path, cell.experiment.settle_seconds)]:
+        return settled
+    raise InputError(f"{paths[0]} is still being written.")
 
 
 def parsed(cell: Cell, path: Path) -> Summary:

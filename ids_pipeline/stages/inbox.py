@@ -21,6 +21,8 @@ from ids_pipeline.stages.notifying import deliver
 from ids_pipeline.stages.run import Cell, Run
 from ids_pipeline.stages.stage import stage
 
+REFRESH_SECONDS = 300
+
 
 @stage(
     after=[champion],
@@ -53,7 +55,7 @@ def incidents(cell: Cell) -> Artifact:
     run, scored = cell.run, inbox(cell)
     summary = {
         "incidents": sum(file["incidents"] or 0 for file in scored.summary["files"]),
-        "blocked_sources": write_blocklist(run),
+        "blocked_sources": _write_blocklist(run),
         "notes": deliver(run),
     }
     return Artifact(scored.path, summary, {}, computed=scored.computed)
@@ -66,16 +68,23 @@ def inbox_files(run: Run) -> Arrivals:
     return Arrivals({path: stamp for path, stamp in found.settled.items() if own not in path.parents}, found.changing)
 
 
-def blocklist_path(run: Run) -> Path:
+def refresh_blocklist(run: Run) -> None:
+    """Its time-outs count from loading, so they must shrink even while no file arrives."""
+    path = _blocklist_path(run)
+    if run.experiment.inbox and path.exists() and time.time() - path.stat().st_mtime > REFRESH_SECONDS:
+        _write_blocklist(run)
+
+
+def _blocklist_path(run: Run) -> Path:
     return run.home.operations(run.name) / "blocklist.nft"
 
 
-def write_blocklist(run: Run) -> int:
+def _write_blocklist(run: Run) -> int:
     settings = run.experiment.blocklist
     recent = Ledger(run.home.operations(run.name)).since(time.time() - settings.hours * 3600)
     sources = ((source, entry.scored_at) for entry in recent for source in entry.offenders)
     addresses = blocked(sources, settings, datetime.now(UTC))
-    write_text(blocklist_path(run), nftables(run.name, addresses))
+    write_text(_blocklist_path(run), nftables(run.name, addresses))
     return len(addresses)
 
 

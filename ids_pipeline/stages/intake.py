@@ -1,4 +1,4 @@
-"""One inbox file: its scored copy, its warehouse rows and its notifications. All of it can be repeated after a crash."""
+"""One inbox file: its scored copy, its warehouse rows and its notifications. A crash leaves it safe to redo."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
