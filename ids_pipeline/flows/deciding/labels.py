@@ -1,7 +1,7 @@
 """Giving rows their classes. The few distinct labels are worked out in Python, and rows only look them up."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -66,8 +66,7 @@ class Labels:
         benign: Sequence[str],
         layouts: Layouts,
     ) -> None:
-        self._layouts, self._labelling = layouts, labelling
-        self._unlabelled = UNLABELLED - set(map(class_key, benign))
+        self._layouts, self._labelling, self._benign = layouts, labelling, benign
         self._counts: dict[tuple[int, str], Counter[str]] = {}
         self.written: dict[str, Counter[str]] = {name: Counter() for name in (LABEL, *(TARGET + t for t in targets))}
         """Rows by class, before spellings are unified."""
@@ -77,7 +76,7 @@ class Labels:
         }
         for table, lookups in zip(tables, self.lookups, strict=True):
             for name, lookup in lookups.items():
-                self._respell(lookup, self.spellings[name] | self._benign_words(table, name, benign))
+                self._respell(lookup, self.spellings[name] | self._benign_words(table, name))
 
     def _target(self, table: Parsed, name: str) -> Target | None:
         if name == LABEL and self._labelling.column:
@@ -89,17 +88,25 @@ class Labels:
         target, lookup = self._target(table, name), Lookup({})
         if target is None:
             return lookup
-        listed = {class_key(value): label for label, values in target.classes.items() for value in values}
-        verbatim = name == LABEL and bool(self._labelling.column)
+        meaning = self._meaning(table, target, verbatim=name == LABEL and bool(self._labelling.column))
         for key in [key for key in self._layouts.keys(target.columns) if key in table.names]:
-            lookup.columns[key] = {}
-            for value, rows in self._values(table, key).items():
-                own = tidy(value) if verbatim else tidy(value).rstrip(".")
-                other = None if class_key(value) in self._unlabelled else target.otherwise or own
-                if label := listed.get(class_key(value), other):
-                    lookup.columns[key][value] = label
-                    self.written[name][label] += rows
+            rows = self._values(table, key)
+            lookup.columns[key] = {value: label for value in rows if (label := meaning(value))}
+            for value, label in lookup.columns[key].items():
+                self.written[name][label] += rows[value]
         return lookup
+
+    def _meaning(self, table: Parsed, target: Target, verbatim: bool) -> Callable[[str], str | None]:
+        listed = {class_key(value): label for label, values in target.classes.items() for value in values}
+        benign = set(map(class_key, (*self._benign, *self._layouts[table.layout].benign)))
+
+        def meaning(value: str) -> str | None:
+            key, own = class_key(value), tidy(value) if verbatim else tidy(value).rstrip(".")
+            if key in listed or key in benign:
+                return listed.get(key, own)
+            return None if key in UNLABELLED else target.otherwise or own
+
+        return meaning
 
     def _values(self, table: Parsed, key: str) -> Counter[str]:
         if (id(table), key) not in self._counts:
@@ -113,11 +120,11 @@ class Labels:
             self._counts[id(table), key] = Counter(dict(counts.iter_rows()))
         return self._counts[id(table), key]
 
-    def _benign_words(self, table: Parsed, name: str, benign: Sequence[str]) -> dict[str, str]:
+    def _benign_words(self, table: Parsed, name: str) -> dict[str, str]:
         """Benign words that the training files do not use stand for their benign class."""
         settled = {class_key(label): label for label in self._labelling.spellings.get(name, ())}
-        words = [class_key(word) for word in (*benign, *self._layouts[table.layout].benign)]
-        known = [settled[word] for word in words if word in settled and (name != LABEL or settled[word] in benign)]
+        words = [class_key(word) for word in (*self._benign, *self._layouts[table.layout].benign)]
+        known = [settled[word] for word in words if word in settled]  # The training files' benign classes lead.
         return {word: known[0] for word in words if known and word not in settled}
 
     @staticmethod

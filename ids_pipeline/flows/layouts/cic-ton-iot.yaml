@@ -4,8 +4,11 @@ columns: [Attack]
 targets:
   binary:
     columns: Label
+    classes: {Benign: 0}
+    otherwise: Attack
+  category:
+    columns: [Attack, Label]
     classes: {Benign: 0, Attack: 1}
-  category: Attack
 day_first: true
 files: [CIC-ToN-IoT*]
 source: Download it from https://staff.itee.uq.edu.au/marius/NIDS_datasets/.

@@ -71,6 +71,6 @@ aliases:
 targets:
   binary:
     columns: Label
-    classes: {Benign: [Benign, Normal, 0]}
+    classes: {Benign: 0}
     otherwise: Attack
   category: Label

@@ -23,7 +23,7 @@ class Target(Settings):
     classes: dict[str, Texts] = Field(default_factory=dict)
     """Each class with the values that mean it. Other values are classes as they are."""
     otherwise: str | None = None
-    """The class of all labelled rows that `classes` does not list."""
+    """The class of all labelled rows that are neither benign nor listed in `classes`."""
 
 
 class Headerless(Settings):

@@ -14,7 +14,10 @@ labels: [Dataset]
 targets:
   binary:
     columns: Label
+    classes: {Benign: 0}
+    otherwise: Attack
+  category:
+    columns: [Attack, Label]
     classes: {Benign: 0, Attack: 1}
-  category: Attack
 files: [NF-*]
 source: Download it from https://staff.itee.uq.edu.au/marius/NIDS_datasets/.

@@ -15,12 +15,10 @@ labels: [difficulty, difficulty level, level, last flag]
 targets:
   binary:
     columns: &label [label, class, attack, attack type, labels, outcome]
-    classes: {normal: normal}
     otherwise: attack
   category:
     columns: *label
     classes:
-      normal: normal
       dos: [
         apache2, back, land, mailbomb, neptune, pod, processtable, smurf, teardrop, udpstorm
       ]

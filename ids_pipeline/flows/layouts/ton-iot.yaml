@@ -10,7 +10,10 @@ columns: [
 targets:
   binary:
     columns: label
+    classes: {normal: 0}
+    otherwise: attack
+  category:
+    columns: [type, label]
     classes: {normal: 0, attack: 1}
-  category: type
 files: [train_test_network*, Network_dataset_*]
 source: Download it from https://research.unsw.edu.au/projects/toniot-datasets (academic use).

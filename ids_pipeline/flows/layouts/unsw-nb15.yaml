@@ -14,7 +14,8 @@ aliases:
 targets:
   binary:
     columns: label
-    classes: {Normal: 0, Attack: 1}
+    classes: {Normal: 0}
+    otherwise: Attack
   category:
     columns: [attack_cat, label]
     classes: {Normal: 0, Attack: 1, Backdoor: Backdoors}

@@ -102,3 +102,12 @@ def test_one_file_adds_a_layout(table, write, read, layouts):
 def test_a_bad_layout_names_its_fault(content, message, write):
     with pytest.raises(InputError, match=message):
         load_layouts(write(content, "layouts/own.yaml").parent)
+
+
+@pytest.mark.parametrize("options", [{}, {"label": "label"}])
+def test_a_layout_survives_lost_columns_and_a_rewritten_label(options, layouts, write, read):
+    names = [*layouts["netflow-v2"].columns[3:20], "label"]
+    rows = [[*[n % 5] * 17, ["normal", "xss", "dos"][n % 3]] for n in range(12)]
+    found = read(write([names, *rows]), **options)
+    assert (found.schema.layout, found.schema.classes) == ("netflow-v2", ("dos", "normal", "xss"))
+    assert found.rows["__target_binary"][:3].to_list() == ["normal", "Attack", "Attack"]
