@@ -1,8 +1,8 @@
 """One experiment file."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from ids_pipeline.evaluation.settings import EvaluationSettings
 from ids_pipeline.flows.partition_settings import BalanceSettings, SplitSettings
@@ -91,6 +91,8 @@ class Experiment(Settings):
     """How long the searches of one cell may take; 60 seconds by default."""
     false_alarms: float | None = Field(None, gt=0, lt=1)
     """The share of benign flows that may raise an alert."""
+    novelty: bool = True
+    """Under `false_alarms`, let a novelty detector share the budget where that helps."""
     audit: Annotated[str, one_of(("data", "inflation"))] = "data"
     """`data`, which every run has, or `inflation`: also score the common shortcuts, at the cost of up to four fits."""
     evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
@@ -121,3 +123,9 @@ class Experiment(Settings):
     """`cpu`, `cuda`, or `auto`: the GPU for the deep model where there is one, else the CPU."""
     compute: ComputeSettings = Field(default_factory=ComputeSettings)
     """Where the work runs. It changes no result."""
+
+    @model_validator(mode="after")
+    def _left_out_attacks_have_a_budget(self) -> Self:
+        if self.evaluation.leave_one_out and not self.false_alarms:
+            raise ValueError("`evaluation.leave_one_out` measures recall at a budget: add `false_alarms: 0.01`")
+        return self

@@ -2,6 +2,7 @@
 
 from ids_pipeline.config.experiment import Experiment
 from ids_pipeline.stages import publishing
+from ids_pipeline.stages.alarms import alarms
 from ids_pipeline.stages.audit import audit
 from ids_pipeline.stages.champion import champion
 from ids_pipeline.stages.comparison import comparison
@@ -13,6 +14,7 @@ from ids_pipeline.stages.model import model
 from ids_pipeline.stages.partition import balanced, split
 from ids_pipeline.stages.search import features, screening
 from ids_pipeline.stages.stage import Stage
+from ids_pipeline.stages.unseen import unseen
 
 STAGES = (
     raw,
@@ -24,6 +26,8 @@ STAGES = (
     screening,
     model,
     evaluation,
+    alarms,
+    unseen,
     comparison,
     inflation,
     champion,

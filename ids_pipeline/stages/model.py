@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ids_pipeline.models.families import FAMILIES
 from ids_pipeline.models.recipe import Recipe
 from ids_pipeline.resources.store import Summary
+from ids_pipeline.stages.calibration import calibrated, calibration_digest
 from ids_pipeline.stages.data import gated, raw
 from ids_pipeline.stages.partition import balanced, folds
 from ids_pipeline.stages.run import Cell, Run
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
     from ids_pipeline.models.detector import Detector
 
 
-@stage(after=[features, screening], settings=lambda e: [tuning.settings(e), e.false_alarms])
+@stage(after=[features, screening], settings=lambda e: [tuning.settings(e), e.false_alarms, e.novelty])
 def model(cell: Cell) -> Job:
     """The detector: the best recipe that tuning found, fitted on all training rows, with its decision rule."""
+    calibration = calibration_digest(cell)
     tuned, schema, synthetic = tuning(cell), gated(cell).columns, raw(cell).summary["synthetic"]
     recipe = Recipe.model_validate(tuned.summary["recipe"])
 
@@ -32,7 +34,8 @@ def model(cell: Cell) -> Job:
         seconds = time.perf_counter() - start
         decision = Decision(benign=data.header.benign, factors=(1.0,) * len(data.header.classes))
         header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
-        Detector(header, fitted).save(work.out / "detector")
+        made, budgeted = calibrated(cell, work, Detector(header, fitted))
+        made.save(work.out / "detector")
         row = {
             "model": recipe.family,
             "features": len(recipe.features),
@@ -43,9 +46,9 @@ def model(cell: Cell) -> Job:
             "size_bytes": sum(file.stat().st_size for file in (work.out / "detector").rglob("*") if file.is_file()),
         }
         work.table("models", [row])
-        return row | {"recipe": recipe.model_dump()}
+        return row | {"recipe": recipe.model_dump()} | budgeted
 
-    return Job([balanced(cell).digest, tuned.digest, synthetic], build, FAMILIES[recipe.family].libraries)
+    return Job([balanced(cell).digest, tuned.digest, synthetic, calibration], build, FAMILIES[recipe.family].libraries)
 
 
 def detector(cell: Cell) -> "Detector":
