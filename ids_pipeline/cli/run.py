@@ -9,7 +9,7 @@ from ids_pipeline.config.files import load
 from ids_pipeline.errors import PipelineError
 from ids_pipeline.home import Home
 from ids_pipeline.resources.gate import GateRunner
-from ids_pipeline.stages.evaluation import evaluation
+from ids_pipeline.stages.evaluation import evaluation, marks
 from ids_pipeline.stages.model import best_cell, model
 from ids_pipeline.stages.run import Cell, Run
 
@@ -76,4 +76,5 @@ def _notes(run: Run) -> list[str]:
     fitted = any(model in cell.artifacts for cell in run.cells)
     artifacts = [*(best_cell(run) if fitted else run.cells[0]).artifacts.values(), *run.whole.artifacts.values()]
     failed = [f"The cell {cell.label} failed." for cell in run.cells if fitted and evaluation in cell.errors]
-    return [note for artifact in artifacts for note in artifact.summary.get("notes", ())] + failed
+    marked = [f"Marked: {mark}." for mark in (marks(best_cell(run)) if fitted else ())]
+    return marked + [note for artifact in artifacts for note in artifact.summary.get("notes", ())] + failed

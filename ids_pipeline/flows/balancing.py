@@ -41,9 +41,10 @@ def real_folds(train: pl.LazyFrame, schema: Schema, seed: int) -> Folds:
 def balanced(
     folds: Folds, settings: BalanceSettings, seed: int, progress: Callable[[float], None] = lambda share: None
 ) -> Folds:
-    if settings.method == "weights":
-        return replace(folds, header=folds.header.model_copy(update={"weight_power": settings.power}))
     if settings.method == "none":
+        return folds
+    folds = replace(folds, header=folds.header.model_copy(update={"weight_power": settings.power}))
+    if settings.method == "weights":
         return folds
     parts = [(folds.real[:0], ALL)]
     for fold in range(ALL, folds.header.count):

@@ -29,5 +29,5 @@ class BalanceSettings(Settings):
     """SMOTE multiplies no class by more than this."""
     neighbours: int = Field(5, ge=1)
     """How many nearest rows of its class a row may be mixed with."""
-    power: float = Field(0.5, gt=0, le=1)
-    """With `weights`, a class's weight is its rarity to this power; 1 balances fully."""
+    power: float = Field(0.5, ge=0, le=1)
+    """A class's weight is its rarity to this power: 1 balances fully. After SMOTE, it evens out what the cap left."""

@@ -15,6 +15,8 @@ SIDES = ("train", "test", "holdout", "calibration")
 """`holdout` judges challengers; `calibration` holds benign flows that set the threshold of a false-alarm budget."""
 
 CALIBRATION_SHARE = 0.25
+RARE = 50
+"""A class with fewer distinct flows gives none to the holdout: too few to judge by, and training needs each one."""
 _HOLDOUT_SALT = 2**40
 """Not the experiment's seed: a row stays in the holdout from week to week and from seed to seed."""
 
@@ -32,7 +34,7 @@ class SplitPlan:
 def assign(rows: pl.DataFrame, plan: SplitPlan) -> pl.DataFrame:
     """SIDE and FOLD for rows that have ROW_HASH, LABEL and, for a split by time, TIME."""
     groups = _groups(rows, plan.seed).with_columns(pl.lit("train", pl.Enum(SIDES)).alias(SIDE))
-    groups = _moved(groups, "holdout", (pl.col("lot") < plan.holdout) & _not_last_of_class())
+    groups = _moved(groups, "holdout", (pl.col("lot") < plan.holdout) & (pl.len().over(LABEL) >= RARE))
     if not plan.test_given:
         share = min(plan.settings.test_share / (1 - plan.holdout), 1)
         groups = _moved(groups, "test", _latest(share) if plan.settings.method == "time" else _stratified(share))
@@ -70,11 +72,6 @@ def _groups(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
 def _moved(groups: pl.DataFrame, side: str, chosen: pl.Expr) -> pl.DataFrame:
     moved = pl.when((pl.col(SIDE) == "train") & chosen).then(pl.lit(side, pl.Enum(SIDES))).otherwise(SIDE)
     return groups.with_columns(moved.alias(SIDE))
-
-
-def _not_last_of_class() -> pl.Expr:
-    """A class always keeps one flow for training."""
-    return ~pl.col(LABEL).is_last_distinct().over(SIDE)
 
 
 def _stratified(share: float) -> pl.Expr:

@@ -32,7 +32,7 @@ def model(cell: Cell) -> Job:
         data, start = folds(cell), time.perf_counter()
         fitted = fit_final(recipe, data, cell.run.threads)
         seconds = time.perf_counter() - start
-        decision = Decision(benign=data.header.benign, factors=(1.0,) * len(data.header.classes))
+        decision = Decision(benign=data.header.benign, factors=_factors(cell))
         header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
         made, budgeted = calibrated(cell, work, Detector(header, fitted))
         made.save(work.out / "detector")
@@ -46,9 +46,20 @@ def model(cell: Cell) -> Job:
             "size_bytes": sum(file.stat().st_size for file in (work.out / "detector").rglob("*") if file.is_file()),
         }
         work.table("models", [row])
+        work.table("trials", tuned.table("trials"))
         return row | {"recipe": recipe.model_dump()} | budgeted
 
     return Job([balanced(cell).digest, tuned.digest, synthetic, calibration], build, FAMILIES[recipe.family].libraries)
+
+
+def _factors(cell: Cell) -> tuple[float, ...]:
+    import numpy as np
+
+    from ids_pipeline.search.rule import best_factors
+    from ids_pipeline.search.trial import Predictions
+
+    with np.load(tuning(cell).path / "out_of_fold.npz") as stored:
+        return best_factors(Predictions(**stored), cell.experiment.metric)
 
 
 def detector(cell: Cell) -> "Detector":
