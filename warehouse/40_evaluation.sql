@@ -100,3 +100,6 @@ CREATE TABLE paired_tests (
     verdict VARCHAR
 );
 COMMENT ON TABLE paired_tests IS 'One row per pair of a grid''s arms that was tested on the same test rows. The verdict, after Holm''s correction, is better, worse or noise.';
+
+CREATE TABLE convergence (run_id VARCHAR, target VARCHAR, arm VARCHAR, stage VARCHAR, search VARCHAR, step INTEGER, best DOUBLE);
+COMMENT ON TABLE convergence IS 'For each arm of a grid and each of its searches, in selection or tuning: the best validation score after each step, averaged over the seeds.';

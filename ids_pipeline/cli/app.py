@@ -130,6 +130,18 @@ def rollback(context: Context, name: str) -> None:
 
 
 @app.command()
+def export(
+    context: Context,
+    name: Name,
+    output: Annotated[Path, Option(metavar="DIR", help="The folder for the bundle's four files.")],
+) -> None:
+    """Write the champion as an ONNX bundle for a gateway."""
+    from ids_pipeline.cli.export import export
+
+    export(context.obj, name, output)
+
+
+@app.command()
 def sql(
     context: Context,
     query: Annotated[str, Argument(help="DuckDB SQL. Tables that you create last.")],
@@ -139,6 +151,14 @@ def sql(
     from ids_pipeline.cli.sql import sql
 
     sql(context.obj, query, form)
+
+
+@app.command()
+def report(context: Context, name: Name) -> None:
+    """Bring an experiment up to date, write its HTML report and print its path."""
+    from ids_pipeline.cli.report import report
+
+    report(context.obj, name)
 
 
 @app.command()

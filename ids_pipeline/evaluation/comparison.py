@@ -27,6 +27,7 @@ class Result:
     """How many there were to select from."""
     predictions: pl.LazyFrame
     """`flow`, `label` and `prediction` of each test row."""
+    convergence: pl.DataFrame
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,16 @@ def paired_tests(arms: Sequence[Arm], metric: str) -> pl.DataFrame:
         verdict = NOISE if adjusted > ALPHA else "better" if row["difference"] > 0 else "worse"
         row |= {"adjusted_p_value": adjusted, "verdict": verdict}
     return pl.DataFrame(rows)
+
+
+def mean_convergence(arms: Sequence[Arm]) -> pl.DataFrame:
+    """Each arm's curves averaged over its seeds, as far as all of them got."""
+    keys, curves = ("stage", "search", "step"), []
+    for arm in (arm for group in _ranked(arms) for arm in group):
+        steps = pl.concat(result.convergence for result in arm.results.values())
+        whole = steps.filter(pl.len().over(keys) >= len(arm.results)).group_by(keys).mean().sort(keys)
+        curves.append(whole.select(pl.lit(arm.target).alias("target"), pl.lit(arm.name).alias("arm"), pl.all()))
+    return pl.concat(curves)
 
 
 def sentences(table: pl.DataFrame, tests: pl.DataFrame) -> list[str]:

@@ -13,9 +13,8 @@ _LONGEST_NAME = 22
 
 
 def confusion_svg(names: list[str], matrix: Confusion, title: str) -> str:
-    """The largest classes, each row shaded by its own total."""
-    shown = np.sort(np.argsort(-matrix.support, kind="stable")[:_MOST_CLASSES])
-    rows = shown[matrix.support[shown] > 0]
+    """Each row is shaded by its own total."""
+    rows, shown = largest(matrix)
     width, height = max(_MARGIN + _WIDTH * (len(shown) + 2), 480), _MARGIN + _HEIGHT * len(rows) + 10
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
@@ -24,9 +23,19 @@ def confusion_svg(names: list[str], matrix: Confusion, title: str) -> str:
     )
 
 
+def largest(matrix: Confusion) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and the columns that a figure has room for. A class that is only predicted has no row."""
+    columns = np.sort(np.argsort(-matrix.support, kind="stable")[:_MOST_CLASSES])
+    return columns[matrix.support[columns] > 0], columns
+
+
+def printable(name: str) -> str:
+    """SVG cannot hold control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
 def shortened(name: str) -> str:
-    """A user's name as a figure can hold it."""
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    name = printable(name)
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 7]}…{name[-6:]}"
 
 

@@ -11,6 +11,7 @@ from ids_pipeline.stages.evaluation import evaluation, marks
 from ids_pipeline.stages.model import model
 from ids_pipeline.stages.partition import side
 from ids_pipeline.stages.run import Cell
+from ids_pipeline.stages.search import features
 from ids_pipeline.stages.stage import Job, Work, stage
 
 if TYPE_CHECKING:
@@ -32,12 +33,12 @@ def comparison(whole: Cell) -> Job:
     ]
 
     def build(work: Work) -> Summary:
-        from ids_pipeline.evaluation.comparison import paired_tests, sentences, standings
+        from ids_pipeline.evaluation.comparison import mean_convergence, paired_tests, sentences, standings
         from ids_pipeline.evaluation.exports import export
 
         arms, metric = _arms(done, baselines), whole.experiment.metric.replace("-", "_")
         tables = {"comparisons": standings(arms, metric), "paired_tests": paired_tests(arms, metric)}
-        for name, table in tables.items():
+        for name, table in (tables | {"convergence": mean_convergence(arms)}).items():
             work.table(name, table)
             export(table, work.out / "exports", name, marks(done[0]))
         notes = sentences(tables["comparisons"], tables["paired_tests"]) + failures
@@ -91,6 +92,7 @@ def _result(cell: Cell) -> "Result":
     import polars as pl
 
     from ids_pipeline.evaluation.comparison import Result
+    from ids_pipeline.evaluation.convergence import convergence
     from ids_pipeline.flows.schema import ROW_HASH
 
     judged, fitted = evaluation(cell), model(cell).summary
@@ -103,4 +105,5 @@ def _result(cell: Cell) -> "Result":
         pl.concat(
             [side(cell, "test").select(flow=ROW_HASH), predictions.select("label", "prediction")], how="horizontal"
         ),
+        convergence({name: each.table(name) for each in (features(cell), model(cell)) for name in each.tables}),
     )

@@ -12,6 +12,7 @@ from ids_pipeline.stages.inbox import inbox, incidents
 from ids_pipeline.stages.inflation import inflation
 from ids_pipeline.stages.model import model
 from ids_pipeline.stages.partition import balanced, split
+from ids_pipeline.stages.report import report
 from ids_pipeline.stages.search import features, screening
 from ids_pipeline.stages.stage import Stage
 from ids_pipeline.stages.unseen import unseen
@@ -39,4 +40,4 @@ warehouse = Stage(publishing.warehouse, after=[stage for stage in STAGES if not 
 
 
 def stages_of(experiment: Experiment) -> tuple[Stage, ...]:
-    return (*(stage for stage in STAGES if stage.applies(experiment)), warehouse)
+    return (*(stage for stage in STAGES if stage.applies(experiment)), warehouse, report)
