@@ -1,6 +1,6 @@
 """Selecting features: one selector, or several combined, for one target or across targets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ids_pipeline.errors import InputError
@@ -20,8 +20,8 @@ class Selection:
     allowance: Allowance = field(default_factory=Allowance)
     searches: int = 1
     """How many optimiser runs share the allowance."""
-    relabel: Callable[[str], Folds] | None = None
-    """The same training rows and folds, with the classes of another target."""
+    relabelled: Mapping[str, Callable[[], Folds]] = field(default_factory=dict)
+    """For each target that the data offers: the same training rows and folds, with that target's classes."""
     target: str | None = None
     histories: list[list[dict[str, object]]] = field(default_factory=list)
     """The trials of each optimiser run so far."""
@@ -33,14 +33,13 @@ class Selection:
     def choose(self, settings: FeatureSettings) -> Choice:
         from ids_pipeline.search.selectors.filters import trimmed
 
-        if settings.targets:
+        if targets := settings.across(tuple(self.relabelled)):
             plain = settings.model_copy(update={"targets": ()})
-            return shared([(f"target {each}", self._for_target(each).choose(plain)) for each in settings.targets])
+            return shared([(f"target {each}", self._for_target(each).choose(plain)) for each in targets])
         return trimmed(SELECTORS[settings.method].load()(self, settings), self.context, settings.count)
 
     def _for_target(self, target: str) -> "Selection":
-        assert self.relabel
-        return replace(self, context=replace(self.context, folds=self.relabel(target)), target=target)
+        return replace(self, context=replace(self.context, folds=self.relabelled[target]()), target=target)
 
 
 def kept(choice: Choice) -> list[str]:

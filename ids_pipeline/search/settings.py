@@ -39,13 +39,13 @@ class FeatureSettings(Settings):
     of: tuple["FeatureSettings", ...] = ()
     """The selectors that `intersection` or `union` combines."""
     targets: Texts = ()
-    """Select for each of these targets of the layout, and keep the features that all of them chose."""
+    """Select for each of these targets of the layout, or for `all` that it has, and keep what each of them chose."""
     count: int | None = Field(None, ge=1)
     """The most features to keep. Without it, a ranking selector keeps the better half."""
     components: Annotated[int, Field(ge=1)] | Annotated[float, Field(gt=0, lt=1)] | None = None
     """Project the selection on this many principal components, or this share of variance; 0.95 for `pca`."""
-    penalty: float = Field(0.01, ge=0)
-    """For an optimiser: the validation score that using every feature costs, against using none."""
+    penalty: float = Field(0.01, ge=-1, le=1)
+    """For an optimiser: the validation score that using every feature costs. Below zero, it favours large subsets."""
     classifier: ModelSettings = Field(default_factory=lambda: ModelSettings(family="decision-tree"))
     """For an optimiser: the model that judges a subset."""
     proposals: int = Field(400, ge=1)
@@ -72,10 +72,13 @@ class FeatureSettings(Settings):
         """Itself and every selector within it."""
         return [self, *(inner for part in self.of for inner in part.parts)]
 
-    @property
-    def searches(self) -> int:
-        """How many times it runs an optimiser."""
-        return ((self.method in OPTIMISERS) + sum(part.searches for part in self.of)) * (len(self.targets) or 1)
+    def across(self, offered: tuple[str, ...]) -> tuple[str, ...]:
+        return offered if self.targets == ("all",) else self.targets
+
+    def searches(self, offered: tuple[str, ...] = ()) -> int:
+        """How many times it runs an optimiser on data that offers these targets."""
+        each = (self.method in OPTIMISERS) + sum(part.searches(offered) for part in self.of)
+        return each * (len(self.across(offered)) or 1)
 
 
 class ScreeningSettings(Settings):

@@ -1,6 +1,6 @@
 """Selecting the features."""
 
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ids_pipeline.config.experiment import Experiment
@@ -23,19 +23,20 @@ if TYPE_CHECKING:
 
 def _settings(experiment: Experiment) -> list[Any]:
     searching = [experiment.metric, experiment.budget.seconds, experiment.device]
-    return [experiment.features, experiment.seed, searching if experiment.features.searches else None]
+    return [experiment.features, experiment.seed, searching if experiment.features.searches() else None]
 
 
 @stage(after=[balanced], settings=_settings, version=2)
 def features(cell: Cell) -> Job:
     """The selected features, with the reason why each of the others is dropped."""
-    settings = cell.experiment.features
+    settings, targets = cell.experiment.features, gated(cell).columns.targets
 
     def build(work: Work) -> Summary:
         allowance = Allowance(share_of_seconds(cell.experiment, SELECTION_SHARE))
         from ids_pipeline.search.selection import Selection, kept
 
-        selection = Selection(context(cell, work), allowance, settings.searches, cache(partial(_relabelled, cell)))
+        relabelled = {target: partial(_relabelled, cell, target) for target in targets}
+        selection = Selection(context(cell, work), allowance, settings.searches(targets), relabelled)
         choice = selection.choose(settings)
         work.table("selected_features", [{"name": n, "selected": not why, "reason": why} for n, why in choice.items()])
         work.table("selection_trials", [row for history in selection.histories for row in history])
@@ -56,8 +57,8 @@ def features(cell: Cell) -> Job:
 
 def _other_targets(cell: Cell) -> Any:
     """What a selection across targets reads besides the folds."""
-    wanted = [target for part in cell.experiment.features.parts for target in part.targets]
     offered = gated(cell).columns.targets
+    wanted = [target for part in cell.experiment.features.parts for target in part.across(offered)]
     for target in wanted:
         if target not in offered:
             raise InputError(
