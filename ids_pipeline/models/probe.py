@@ -1,4 +1,4 @@
-"""Proof that a stored model scores as it did: synthetic rows, its probabilities for them, and its libraries' versions."""
+"""Whether a stored model scores as it did: synthetic rows, its probabilities for them, and its libraries' versions."""
 
 from collections.abc import Callable
 from pathlib import Path

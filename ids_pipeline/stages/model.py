@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from ids_pipeline.models.families import FAMILIES
 from ids_pipeline.models.recipe import Recipe
 from ids_pipeline.resources.store import Summary
-from ids_pipeline.stages.calibration import calibrated, calibration_digest
+from ids_pipeline.stages.calibration import calibration_digest
 from ids_pipeline.stages.data import gated, raw
 from ids_pipeline.stages.partition import balanced, folds
 from ids_pipeline.stages.run import Cell, Run
 from ids_pipeline.stages.search import features, screening, tuning
+from ids_pipeline.stages.sizing import finished
 from ids_pipeline.stages.stage import Job, Work, stage
 
 if TYPE_CHECKING:
@@ -34,20 +35,20 @@ def model(cell: Cell) -> Job:
         seconds = time.perf_counter() - start
         decision = Decision(benign=data.header.benign, factors=_factors(cell))
         header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
-        made, budgeted = calibrated(cell, work, Detector(header, fitted))
+        made, further = finished(cell, work, Detector(header, fitted))
         made.save(work.out / "detector")
         row = {
             "model": recipe.family,
             "features": len(recipe.features),
-            "recipe": recipe.model_dump_json(),
-            "validation_score": tuned.summary["validation_score"],
+            "recipe": made.model.header.recipe.model_dump_json(),
+            "validation_score": further.get("validation_score", tuned.summary["validation_score"]),
             "training_rows": fitted.header.training_rows,
             "training_seconds": seconds,
             "size_bytes": sum(file.stat().st_size for file in (work.out / "detector").rglob("*") if file.is_file()),
         }
         work.table("models", [row])
         work.table("trials", tuned.table("trials"))
-        return row | {"recipe": recipe.model_dump()} | budgeted
+        return row | {"recipe": made.model.header.recipe.model_dump()} | further
 
     return Job([balanced(cell).digest, tuned.digest, synthetic, calibration], build, FAMILIES[recipe.family].libraries)
 

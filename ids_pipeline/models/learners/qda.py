@@ -1,4 +1,4 @@
-"""Quadratic discriminant analysis. scikit-learn's takes no weights, and refuses a class with fewer rows than columns."""
+"""Quadratic discriminant analysis. scikit-learn's takes no weights, nor a class with fewer rows than columns."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""The gateway bundle: a detector as one ONNX graph, with what a gateway needs to run it."""
