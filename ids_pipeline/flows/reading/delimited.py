@@ -8,14 +8,14 @@ import polars as pl
 
 from ids_pipeline.flows.reading import decimals
 from ids_pipeline.flows.reading.dialects import Dialect
-from ids_pipeline.flows.reading.sifting import sift
+from ids_pipeline.flows.reading.sifting import refuse_debris, sift
 from ids_pipeline.flows.reading.source import SAMPLE_ROWS, narrowed, positions
 from ids_pipeline.flows.schema import LINE
 
 
 class Delimited:
-    def __init__(self, first: bytes, others: Iterator[bytes], dialect: Dialect) -> None:
-        self.names, self._dialect = dialect.names, dialect
+    def __init__(self, name: str, first: bytes, others: Iterator[bytes], dialect: Dialect) -> None:
+        self._name, self.names, self._dialect = name, dialect.names, dialect
         self.repairs = Counter({"title lines": dialect.titles})
         blocks = chain([first.split(b"\n", dialect.start)[-1]], others)
         self._blocks = (block.replace(b"   ", b"\t") for block in blocks) if dialect.spaced else blocks
@@ -36,6 +36,7 @@ class Delimited:
             count = block.count(b"\n")
             frame = self._regular(block, count, wanted)
             if frame is None:
+                refuse_debris(block, self._dialect.separator.encode(), len(self.names) - 1, self._name)
                 sifted = sift(block, line, self._dialect, self.repairs)
                 yield sifted.numbered(self._careful(sifted.text(), wanted, text))
             else:
@@ -45,7 +46,10 @@ class Delimited:
     def _regular(self, block: bytes, count: int, wanted: Sequence[str]) -> pl.DataFrame | None:
         """The block's rows, if every line is one whole row of the expected types."""
         separator, gaps, last = self._dialect.separator.encode(), len(self.names) - 1, self._all[-1]
-        if self._commas or block.count(separator) != count * gaps:
+        separators = block.count(separator)
+        if separators == count * (gaps + 1) and block.count(separator + b"\n") == count:
+            block, separators = block.replace(separator + b"\n", b"\n"), count * gaps
+        if self._commas or separators != count * gaps:
             return None
         try:
             frame = self._parse(block, [*wanted, last], self._text if last in wanted else {*self._text, last})

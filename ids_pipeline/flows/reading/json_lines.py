@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from ids_pipeline.flows.layouts import Layout, Layouts
-from ids_pipeline.flows.reading.sifting import Sifted
+from ids_pipeline.flows.reading.sifting import Sifted, refuse_debris
 from ids_pipeline.flows.reading.source import SAMPLE_ROWS, narrowed, positions
 
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -18,7 +18,10 @@ DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 class JsonLines:
     """Its columns are the keys of the first block, and all of the layout's where absence has a meaning."""
 
-    def __init__(self, first: bytes, others: Iterator[bytes], layouts: Layouts, given: Layout | None) -> None:
+    def __init__(
+        self, name: str, first: bytes, others: Iterator[bytes], layouts: Layouts, given: Layout | None
+    ) -> None:
+        self._name = name
         self.repairs: Counter[str] = Counter()
         self._first, self._others = self._decode(first, 1), others
         self._next_line = first.count(b"\n") + 1
@@ -43,6 +46,7 @@ class JsonLines:
             self._next_line += block.count(b"\n")
 
     def _decode(self, block: bytes, first_line: int) -> tuple[list[dict[str, Any]], Sifted]:
+        refuse_debris(block, b"{", 1, self._name)
         records, sifted = [], Sifted()
         for number, line in enumerate(block.decode().split("\n")[:-1], first_line):
             if not line.strip():

@@ -1,13 +1,16 @@
 """The careful path: parting a block's rows from its blank lines, repeated headers and broken lines."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 
 import polars as pl
 
+from ids_pipeline.errors import InputError
 from ids_pipeline.flows.layouts import fold
 from ids_pipeline.flows.reading.dialects import Dialect, record
-from ids_pipeline.flows.reading.limits import RECORD_LINES
+from ids_pipeline.flows.reading.limits import DEBRIS_LINES, RECORD_LINES
 from ids_pipeline.flows.reading.source import DETAIL, FAULT
 from ids_pipeline.flows.schema import LINE
 
@@ -57,10 +60,23 @@ def _repeats(line: str, heading: list[str], dialect: Dialect) -> bool:
     return [fold(cell) for cell in record([line], dialect.separator, dialect.quote)[0]][: len(heading)] == heading
 
 
+@cache
+def _quoted_cell(separator: str, quote: str) -> re.Pattern[str]:
+    return re.compile(f"{quote}(?<![^{separator}]{quote})[^{quote}]*{quote}(?![^{separator}])")
+
+
+def refuse_debris(block: bytes, mark: bytes, per_row: int, name: str) -> None:
+    """Refuse a long stretch of lines that lack what rows are made of, as sifting them would take minutes."""
+    lines = block.count(b"\n")
+    if lines > DEBRIS_LINES and block.count(mark) < lines * per_row / 10:
+        raise InputError(f"{name} has over {DEBRIS_LINES:,} lines together that are mostly not rows. Remove them.")
+
+
 def _take(lines: list[str], number: int, dialect: Dialect, sifted: Sifted) -> int:
     """Keep or reject the record that starts these lines, and say how many of them it spans."""
     width, separator, quote = len(dialect.names), dialect.separator, dialect.quote
-    if quote not in lines[0] and lines[0].count(separator) == width - 1:
+    bare = _quoted_cell(separator, quote).sub("", lines[0]) if quote in lines[0] else lines[0]
+    if quote not in bare and bare.count(separator) == width - 1:
         sifted.keep(number, lines[0])
         return 1
     cells, used = record(lines, separator, quote)

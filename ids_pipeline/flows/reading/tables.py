@@ -85,11 +85,11 @@ def _text_table(name: str, pieces: Iterator[bytes], layouts: Layouts, given: Lay
     if start.startswith((b"[{", b"[\n", b"{\n")):
         raise InputError(f"{name} is one JSON document. Write one object per line, as `jq -c '.[]'` does.")
     if start.startswith(b"{"):
-        return Table(name, JsonLines(first, pieces, layouts, given), layouts, given)
+        return Table(name, JsonLines(name, first, pieces, layouts, given), layouts, given)
     lines = first[: 2 * limits.LINE_BYTES].split(b"\n", 2 * limits.COLUMNS)[:-1]
     dialect = sniff([line.decode() for line in lines], name, layouts)
     _refuse_width(name, len(dialect.names))
-    return Table(name, Delimited(first, pieces, dialect), layouts, given or dialect.layout)
+    return Table(name, Delimited(name, first, pieces, dialect), layouts, given or dialect.layout)
 
 
 def _refuse_width(name: str, width: int) -> None:
