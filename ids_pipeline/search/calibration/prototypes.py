@@ -34,7 +34,7 @@ class Method:
 
 
 METHODS = {
-    "coarse": Method(prototypes=100, least_share=0.004, spread_power=0.5, category=3, handicap=0.002),
+    "coarse": Method(prototypes=100, least_share=0.008, spread_power=0.5, category=3, handicap=0.002),
     "fine": Method(prototypes=768, least_share=0, spread_power=0, category=2, handicap=0.017),
 }
 
@@ -50,7 +50,7 @@ class Space:
         X = X.copy()
         for name, levels in self.coding.levels.items():
             places = {level: code for code, level in enumerate(self.embedding.coding.levels[name])}
-            codes = np.array([places.get(level, len(places)) for level in (*levels, None)])
+            codes = np.array([*(places.get(level, len(places)) for level in levels), len(places)])
             column = self.coding.names.index(name)
             X[:, column] = codes[X[:, column].astype(np.intp)]
         return self.embedding.apply(X)

@@ -16,7 +16,7 @@ MOST_ATTACKS = 16
 
 _BENIGN_ROWS = 18_000
 _ATTACK_ROWS = 300
-_CLUSTERS = 6
+_CLUSTERS = 4
 
 
 @dataclass(frozen=True)
