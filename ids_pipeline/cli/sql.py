@@ -23,14 +23,14 @@ def sql(home: Home, query: str, form: str) -> None:
     try:
         writes = any(statement.type != duckdb.StatementType.SELECT for statement in duckdb.extract_statements(query))
         with open_session(Warehouse(home), writes=writes) as database:
-            result = database.sql(query)
-            header, rows = (result.columns, _rows(result)) if result is not None else ([], iter(()))
+            result = database.execute(query)
+            header, rows = [column[0] for column in result.description or ()], _rows(result)
             {"table": _as_table, "csv": _as_csv, "json": _as_json}[form](header, rows)
     except duckdb.Error as error:
         raise InputError(f"{error}\nList the tables with: ids-pipeline sql 'SHOW TABLES'") from None
 
 
-def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+def _rows(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
     while batch := result.fetchmany(10_000):
         yield from batch
 

@@ -2,9 +2,9 @@
 
 from ids_pipeline.config.cells import cells
 from ids_pipeline.config.experiment import Experiment
-from ids_pipeline.search.requirements import require
+from ids_pipeline.stages.searching import require
 
 
 def require_all(experiment: Experiment) -> None:
     for _, cell in cells(experiment):
-        require(cell.features, cell.screening, cell.model, cell.tuner, cell.device)
+        require(cell)

@@ -48,6 +48,7 @@ class Warehouse:
         """Point `warehouse.duckdb` at a database with every batch. Returns whether there was anything to do."""
         with self.lock:
             schema = [path.read_text(encoding="utf-8") for path in sorted((DEFAULTS / "warehouse").glob("*.sql"))]
+            (self.results / "batch-empty").mkdir(parents=True, exist_ok=True)
             batches = sorted(path.name for path in self.results.glob("batch-*"))
             state, published = digest_of([schema, str(self.root), batches]), self.root / ".published"
             if not force and self.database.exists() and published.exists() and published.read_bytes() == state.encode():

@@ -53,7 +53,6 @@ def _create(database: Connection, schema: list[str], identity: str, results: Pat
     database.execute(f"INSERT INTO internal.batches VALUES ({literal(identity)})")
     for script in schema:
         database.execute(script)
-    (results / "batch-empty").mkdir(parents=True, exist_ok=True)
     for table in BULKY:
         [(comment,)] = database.execute(f"SELECT comment FROM duckdb_tables() WHERE table_name = '{table}'").fetchall()
         files = literal(f"{glob.escape(str(results))}/batch-*/{table}.parquet")
