@@ -103,14 +103,18 @@ class Inflation:
         return metrics(predict(replace(self.detector, header=header, model=model), pool.test), self.benign)
 
     def _best_threshold(self) -> Metrics:
-        header, predictions = self.detector.header, self.predictions
-        curve = Curve.of(is_attack(predictions, self.benign), predictions["attack_probability"].to_numpy())
+        """What a novelty detector flags is an alert at any threshold."""
+        muted = self._with_threshold(1)
+        curve = Curve.of(is_attack(muted, self.benign), np.where(muted["alert"], 2, muted["attack_probability"]))
         assert curve is not None
         # A flow alerts when it is above the threshold, so each threshold is paired with the counts of the one before.
-        threshold = np.r_[curve.thresholds, -1][np.r_[0, curve.hits - curve.false_alarms].argmax()]
-        decision = header.decision.model_copy(update={"threshold": float(threshold)})
-        detector = replace(self.detector, header=header.model_copy(update={"decision": decision}))
-        return metrics(predict(detector, self.pool.test), self.benign)
+        best = np.r_[curve.thresholds, -1][np.r_[0, curve.hits - curve.false_alarms].argmax()]
+        return metrics(self._with_threshold(float(best)), self.benign)
+
+    def _with_threshold(self, threshold: float) -> pl.DataFrame:
+        header = self.detector.header
+        decision = header.decision.model_copy(update={"threshold": threshold})
+        return predict(replace(self.detector, header=header.model_copy(update={"decision": decision})), self.pool.test)
 
 
 def _row(shortcut: Shortcut, before: dict[str, Any] | None) -> dict[str, Any]:

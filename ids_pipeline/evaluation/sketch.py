@@ -7,9 +7,9 @@ import numpy as np
 
 from ids_pipeline.models.confusion import Confusion
 
-_WIDTH, _HEIGHT, _MARGIN = 58, 26, 150
+_WIDTH, _HEIGHT, _MARGIN = 58, 26, 180
 _MOST_CLASSES = 40
-_LONGEST_NAME = 22
+_LONGEST_NAME = 28
 
 
 def confusion_svg(names: list[str], matrix: Confusion, title: str) -> str:

@@ -30,7 +30,7 @@ _SOURCES = (
     raw, clean, split, audit, balanced, features, screening, model,
     evaluation, alarms, unseen, comparison, inflation,
 )  # fmt: skip
-_SHOWN_IN_UI = ("confusion", "roc", "precision_recall", "drivers", "tuning", "inflated_scores", "comparison_1")
+_SHOWN_IN_UI = ("confusion", "roc", "precision_recall", "tuning", "inflated_scores", "comparison_1")
 
 
 @stage(after=_SOURCES, settings=lambda e: e.model_dump(exclude={"compute"}), per_cell=False, on_demand=True)

@@ -16,6 +16,7 @@ _FURTHER = {
 
 def alarms(material: Material) -> Blocks:
     """False alarms and unseen attacks"""
+    yield from material.notes("model")
     yield from _budgets(material.tables["operating_points"])
     yield from _by_name(material.tables["unseen_attacks"])
     yield from material.notes("unseen")

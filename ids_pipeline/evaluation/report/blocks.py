@@ -14,6 +14,8 @@ class Table:
     caption: str
     rows: pl.DataFrame
     folded: bool = False
+    tiled: bool = False
+    """Its one row is shown as a tile per column."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +63,8 @@ def pairs(name: str, caption: str, values: dict[str, object], heads: tuple[str, 
 def filled(table: pl.DataFrame) -> pl.DataFrame:
     """Without the columns that are null throughout."""
     return table.select(column for column in table if column.null_count() < table.height)
+
+
+def led_by(table: pl.DataFrame, *first: str) -> pl.DataFrame:
+    """The columns that matter most come first: a phone shows no more without scrolling."""
+    return table.select(*first, pl.exclude(first))

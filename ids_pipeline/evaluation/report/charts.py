@@ -20,7 +20,9 @@ def bars(
 ) -> Figure:
     """One bar per name and series, each with its value."""
     figure, axes = blank(
-        0.9 + len(names) * (0.1 + 0.16 * len(series)), xlabel=xlabel, xscale="log" if log else "linear"
+        0.3 + 0.3 * len(series) + len(names) * (0.1 + 0.16 * len(series)),
+        xlabel=xlabel,
+        xscale="log" if log else "linear",
     )
     thickness = 0.8 / len(series)
     for place, (label, values) in enumerate(series.items()):
@@ -30,6 +32,9 @@ def bars(
     if log:
         axes.set_xlim(left=0.8)
         _plain_log(axes, "{x:,.0f}")
+    else:
+        axes.set_xticks([])
+        axes.spines.bottom.set_visible(False)
     _rows(axes, names)
     if len(series) > 1:
         figure.legend(loc="outside lower right", ncols=len(series))
@@ -46,18 +51,6 @@ def intervals(names: Sequence[str], middle: pl.Series, low: pl.Series, high: pl.
     return figure
 
 
-def panels(shares: Mapping[str, Mapping[str, float]]) -> Figure:
-    """A small bar chart for each key, two abreast."""
-    rows = (len(shares) + 1) // 2
-    figure = Figure((WIDTH * 1.6, 0.2 + 1.35 * rows), layout="constrained")
-    for place, (title, values) in enumerate(shares.items(), 1):
-        axes = figure.add_subplot(rows, 2, place, title=shortened(title), xticks=[], xmargin=0.22)
-        axes.bar_label(axes.barh(range(len(values)), list(values.values())), fmt="{:.0%}", fontsize=7.5, padding=2)
-        axes.spines.bottom.set_visible(False)
-        _rows(axes, list(values))
-    return figure
-
-
 def heat_map(
     shades: np.ndarray, rows: Sequence[str], columns: Sequence[str], cell: float, **look: Any
 ) -> tuple[Figure, Axes]:
@@ -65,7 +58,8 @@ def heat_map(
     width = max(WIDTH, 2 + cell * len(columns))
     figure, axes = blank(1.6 + min(cell, 0.32) * len(rows), width)
     axes.pcolormesh(np.arange(len(columns)), np.arange(len(rows)), shades, **look)
-    axes.set_xticks(range(len(columns)), map(shortened, columns), rotation=50, ha="right", rotation_mode="anchor")
+    slant = {"rotation": 45 if cell > 0.25 else 90, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(columns)), map(shortened, columns), **slant)
     axes.set_yticks(range(len(rows)), map(shortened, rows))
     axes.tick_params(length=0, labelsize=8)
     axes.spines[:].set_visible(False)
@@ -89,7 +83,12 @@ def roc(curve: Curve, decision: tuple[float, float]) -> Figure:
     figure, axes = blank(
         xlabel="False-alarm rate", ylabel="Detection rate", xscale="log", title=f"Area {curve.roc_auc:.4f}"
     )
-    _curve(axes, curve.false_alarm_rate.clip(least), curve.recall, (max(decision[0], least), decision[1]))
+    _curve(
+        axes,
+        np.r_[0, curve.false_alarm_rate].clip(least),
+        np.r_[0, curve.recall],
+        (max(decision[0], least), decision[1]),
+    )
     _plain_log(axes, lambda rate, place: f"{rate * 100:g}%")
     return figure
 
@@ -107,7 +106,7 @@ def progress(curves: Mapping[str, pl.DataFrame], xlabel: str, ylabel: str) -> tu
     """`best` by `step`, one line per key."""
     figure, axes = blank(3 + 0.17 * len(curves), xlabel=xlabel, ylabel=ylabel)
     for place, (name, curve) in enumerate(curves.items()):
-        dashes = ("-", "--", ":")[place // 8 % 3]
+        dashes = ("-", "--", ":")[place % 3]
         axes.step(curve["step"], curve["best"], dashes, where="post", label=fill(printable(name), 70, max_lines=1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid()
@@ -117,11 +116,11 @@ def progress(curves: Mapping[str, pl.DataFrame], xlabel: str, ylabel: str) -> tu
 
 
 def _curve(axes: Axes, x: np.ndarray, y: np.ndarray, decision: tuple[float, float | None]) -> None:
-    axes.plot(x, y, color=BLUE)
-    axes.plot(*np.array(decision, float), "o", color=ORANGE, label="The detector as it decides")
+    axes.plot(x, y, color=BLUE, label="By attack probability")
+    axes.plot(*np.array(decision, float), "o", color=ORANGE, label="As the detector decides")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
-    axes.legend(loc="lower center")
+    axes.figure.legend(loc="outside lower center", ncols=2)
 
 
 def _plain_log(axes: Axes, form: Any) -> None:

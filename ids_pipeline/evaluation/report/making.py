@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ids_pipeline.evaluation.convergence import comparable, convergence
 from ids_pipeline.evaluation.report import charts
-from ids_pipeline.evaluation.report.blocks import Blocks, Checks, Code, Plot, Table, filled, pairs
+from ids_pipeline.evaluation.report.blocks import Blocks, Checks, Code, Plot, Table, filled, led_by, pairs
 from ids_pipeline.evaluation.report.canvas import GREY, ORANGE
 from ids_pipeline.evaluation.report.material import Material
 from ids_pipeline.evaluation.report.scrutiny import SEARCH_AXES
@@ -21,9 +21,10 @@ def data(material: Material) -> Blocks:
     cleaned, tables = material.summaries["clean"], material.tables
     checks = pl.DataFrame(cleaned["checks"], {"name": pl.String, "passed": pl.Boolean, "detail": pl.String})
     yield (
-        f"The layout is {cleaned['layout']} and the label is {cleaned['label']}. Of {cleaned['rows_read']:,} rows in "
-        f"the training files, {cleaned['rows_rejected']:,} are rejected. {cleaned['features']} features remain after "
-        f"cleaning, and the data meets {checks['passed'].sum()} of the gate's {checks.height} expectations."
+        f"The layout is {cleaned['layout']} and the label column is {cleaned['label']!r}. "
+        f"Of {cleaned['rows_read']:,} rows in the training files, {cleaned['rows_rejected']:,} are rejected. "
+        f"Cleaning leaves {cleaned['features']} features, and the data meets "
+        f"{checks['passed'].sum()} of the gate's {checks.height} expectations."
     )
     if warnings := checks.filter(passed=False).select("passed", "detail").rows():
         yield Checks(warnings)
@@ -47,7 +48,7 @@ def balance(material: Material) -> Blocks:
     if added := table["synthetic_rows"].sum():
         series["After SMOTE"] = (shown["real_rows"] + shown["synthetic_rows"]).to_list()
     yield {
-        "smote": f"SMOTE adds {added:,} rows to training. Each fold is balanced on its own; validation and test rows never are.",
+        "smote": f"SMOTE adds {added:,} training rows. Each fold is balanced on its own, and never its validation part.",
         "weights": "Rare classes get more weight; no rows are added.",
         "none": "The classes are left as they are.",
     }[method]
@@ -88,7 +89,11 @@ def screening(material: Material) -> Blocks:
     """Screening"""
     if (table := material.tables.get("screening")) is not None:
         yield "Untuned families race on growing samples of the training rows. Figures compare only within a round."
-        yield Table("screening", "Validation figures in each family's last round", filled(table))
+        yield Table(
+            "screening",
+            "Validation figures in each family's last round",
+            filled(led_by(table, "rank", "family", "kept")),
+        )
 
 
 def tuning(material: Material) -> Blocks:
@@ -107,9 +112,9 @@ def tuning(material: Material) -> Blocks:
 
 
 def _history(material: Material, trials: pl.DataFrame) -> Figure:
-    best = convergence(material.tables).filter(stage="tuning")
+    best = convergence(material.tables).filter(stage="tuning").with_columns(pl.col("step") - 1)
     figure, axes = charts.progress({"Best so far": best}, "Trial", f"Validation {material.metric}")
-    steps = trials.sort("number").with_row_index("step", 1).with_columns(full=comparable())
+    steps = trials.with_columns(full=comparable())
     kinds = {
         "Scored in full": (pl.col("full"), ".", GREY),
         "Cut short": (~pl.col("full"), "x", GREY),
@@ -117,7 +122,7 @@ def _history(material: Material, trials: pl.DataFrame) -> Figure:
     }
     for label, (which, marker, colour) in kinds.items():
         if (chosen := steps.filter(which)).height:
-            axes.plot(chosen["step"], chosen["value"], marker, color=colour, label=label, markersize=5)
+            axes.plot(chosen["number"], chosen["value"], marker, color=colour, label=label, markersize=5)
     figure.legend(loc="outside lower center", ncols=4, columnspacing=1)
     return figure
 
@@ -129,4 +134,4 @@ def reproduce(material: Material) -> Blocks:
     yield Code(f"ids-pipeline report {material.name}")
     yield "A budget in trials gives the same model again. With a budget in seconds, the machine's speed has a say."
     yield Table("files", "Input files", material.tables["files"].select("role", "file", "rows", "sha256"))
-    yield pairs("libraries", "Libraries", dict(material.libraries), ("library", "version"))
+    yield Table("libraries", "Libraries", pl.DataFrame([material.libraries]), tiled=True)

@@ -5,12 +5,11 @@ import polars as pl
 
 from ids_pipeline.evaluation import contributions
 from ids_pipeline.evaluation.curves import Curve
-from ids_pipeline.evaluation.exports import shown
 from ids_pipeline.evaluation.metrics import confusion_matrix, is_attack
 from ids_pipeline.evaluation.report import charts
-from ids_pipeline.evaluation.report.blocks import Blocks, Plot, Table, pairs
+from ids_pipeline.evaluation.report.blocks import Blocks, Plot, Table, led_by
 from ids_pipeline.evaluation.report.material import Material
-from ids_pipeline.evaluation.sketch import largest
+from ids_pipeline.evaluation.sketch import largest, shortened
 from ids_pipeline.flows.schema import LABEL, ROW_HASH
 
 _EXPLAINED_CLASSES, _EXPLAINED_ROWS, _DRIVERS = 16, 150, 5
@@ -25,9 +24,7 @@ def metrics(material: Material) -> Blocks:
         "Precision, recall and specificity are averages over the classes of the test rows. Detection, false alarms, "
         "the areas and the curves are about attack or not, whatever the class."
     )
-    yield pairs(
-        "metrics", "All metrics", {k.replace("_", " "): shown(v) for k, v in figures.items()}, ("metric", "value")
-    )
+    yield Table("metrics", "All metrics", material.tables["metrics"], tiled=True)
     detected = figures["detection_rate"]
     yield Plot("roc", "ROC curve", charts.roc(curve, (figures["false_alarm_rate"], detected)))
     yield Plot(
@@ -46,7 +43,11 @@ def classes(material: Material) -> Blocks:
     cut = f" of the {len(columns)} largest classes" if len(columns) < len(names) else ""
     yield Plot("confusion", f"Confusion matrix{cut}, shaded by each row's share", figure)
     caption = "Each class against the rest. The alert rate is the share of its rows that raised any alert."
-    yield Table("class_metrics", caption, material.tables["class_metrics"])
+    yield Table(
+        "class_metrics",
+        caption,
+        led_by(material.tables["class_metrics"], "class", "test_rows", "f1", "recall", "precision"),
+    )
     yield Table("confusion", "Confusion counts", material.tables["confusion"], folded=True)
 
 
@@ -63,7 +64,9 @@ def drivers(material: Material) -> Blocks:
         shap = contributions.uses_shap(material.detector.model)
         method = "XGBoost's SHAP contributions" if shap else "permutation importance"
         yield f"Each feature's share of what speaks for the class, by {method} on a sample of its training flows."
-        yield Plot("drivers", "The strongest features of each class", charts.panels(shares))
+        for number, (name, found) in enumerate(shares.items(), 1):
+            figure = charts.bars(list(found), {name: list(found.values())}, f"Share for {shortened(name)}", "{:.0%}")
+            yield Plot(f"drivers_{number}", name, figure)
         rows = [{"class": name, "feature": k, "share": v} for name, found in shares.items() for k, v in found.items()]
         yield Table("drivers", "The same as a table", pl.DataFrame(rows), folded=True)
 

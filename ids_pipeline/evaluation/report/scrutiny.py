@@ -3,7 +3,7 @@
 import polars as pl
 
 from ids_pipeline.evaluation.report import charts
-from ids_pipeline.evaluation.report.blocks import Blocks, Checks, Plot, Table
+from ids_pipeline.evaluation.report.blocks import Blocks, Checks, Plot, Table, filled, led_by
 from ids_pipeline.evaluation.report.material import Material
 
 _MOST_ARMS = 24
@@ -35,12 +35,20 @@ def inflation(material: Material) -> Blocks:
     ]
     series = {"Accuracy": scored["accuracy"].to_list(), "Macro-F1": scored["macro_f1"].to_list()}
     yield Plot("inflated_scores", "The honest score and the inflated ones", charts.bars(names, series, "", "{:.3f}"))
-    first = ["protocol", "inflated", "accuracy", "macro_f1", "accuracy_gain", "macro_f1_gain", "builds_on"]
-    caption = "Gains are over the protocol that a shortcut builds on"
-    yield Table("inflated_scores", caption, scored.select(*first, pl.exclude(*first, "detail")))
     yield Table(
         "shortcuts", "What each shortcut does, or why it does not apply", table.select("protocol", "detail")[1:]
     )
+    rows = led_by(
+        scored.drop("detail"),
+        "protocol",
+        "inflated",
+        "accuracy",
+        "macro_f1",
+        "accuracy_gain",
+        "macro_f1_gain",
+        "builds_on",
+    )
+    yield Table("inflated_scores", "Gains are over the protocol that a shortcut builds on", rows)
 
 
 def comparison(material: Material) -> Blocks:
@@ -55,12 +63,13 @@ def comparison(material: Material) -> Blocks:
         yield Plot(f"comparison_{number}", f"{arms['target'][0]}: 95% intervals, in order of validation score", figure)
     yield from _convergence(material)
     caption = "Means over the seeds. Stability is 1 when every seed selects the same features, and about 0 at random."
-    yield Table("comparisons", caption, table)
-    if "paired_tests" in material.tables:
-        tests = material.tables["paired_tests"].select(
-            "target", "arm", "against", "verdict", pl.exclude("target", "arm", "against", "verdict")
-        )
-        yield Table("paired_tests", "Paired tests on the same test rows, with Holm's correction", tests)
+    main = table.select("target", "arm", "validation_score", "test_score", "low", "high", "features", "stability")
+    yield Table("standings", caption, filled(main))
+    yield Table("comparisons", "The same in full", table, folded=True)
+    if (tests := material.tables.get("paired_tests")) is not None:
+        caption = "Paired tests on the same test rows, with Holm's correction"
+        rows = led_by(tests, "target", "arm", "against", "verdict", "difference", "adjusted_p_value")
+        yield Table("paired_tests", caption, rows)
 
 
 def _convergence(material: Material) -> Blocks:

@@ -18,10 +18,11 @@ _FEW_ROWS = 30
 def verdict(material: Material) -> Blocks:
     """Verdict"""
     figures, (low, high) = material.summaries["evaluation"]["metrics"], _macro_f1(material).interval
+    flows = "synthetic test flows" if material.detector.header.synthetic else "test flows"
     yield (
         f"The detector ({material.summaries['model']['model']}) catches {figures['detection_rate']:.1%} of attacks and "
         f"raises a false alarm on {figures['false_alarm_rate']:.2%} of benign flows, in {figures['test_rows']:,} "
-        f"{'synthetic ' * material.detector.header.synthetic}test flows {_ORIGINS[material.summaries['split']['method']]}. "
+        f"{flows} {_ORIGINS[material.summaries['split']['method']]}. "
         f"Its macro-F1 is {figures['macro_f1']:.3f}, with a 95% interval of {max(low, 0):.3f} to {min(high, 1):.3f}. "
         f"{_weakest(material.tables['class_metrics'])}"
     )
@@ -33,7 +34,7 @@ def verdict(material: Material) -> Blocks:
             "Accuracy": f"{figures['accuracy']:.1%}",
         }
     )
-    if notes := material.notes("model") + material.notes("alarms") + material.notes("comparison")[:1]:
+    if notes := material.notes("alarms") + material.notes("comparison")[:1]:
         yield " ".join(notes)
     yield from _cautions(material)
 
