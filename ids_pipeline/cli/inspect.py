@@ -32,7 +32,9 @@ def inspect(
         raise InputError("Give --label (a column) or --target (one of the layout's targets), not both.")
     layouts = load_layouts(Home(home).layouts)
     paths = locate(files, Path(), layouts)
-    settings = DataSettings(files=tuple(map(str, paths)), label=label, target=target, benign=tuple(benign or ()))
+    settings = DataSettings.model_validate(
+        {"files": list(map(str, paths)), "label": label, "target": target, "benign": benign or ()}
+    )
     stderr = Console(stderr=True)
     with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as progress:
         task = progress.add_task("Reading", total=len(paths))

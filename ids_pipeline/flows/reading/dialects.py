@@ -108,7 +108,7 @@ def _rows(lines: list[str], separator: str) -> Rows:
 
 def _width(rows: list[list[str]]) -> int:
     counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width] * min(width - 1, 3), width))
+    return max(counts, key=lambda width: (counts[width] * min(width - 1, 3), width), default=0)
 
 
 def _regularity(rows: list[list[str]]) -> int:

@@ -157,6 +157,7 @@ REFUSALS = {
     "one object per line": lambda t: json.dumps([dict(zip(t[0], t[1], strict=True))]),
     "2,001 columns": lambda t: text([[f"c{n}" for n in range(2001)], ["1"] * 2001]),
     "line of over": lambda t: text(t) + "x" * 2_000_000,
+    "no commas": lambda t: '"\na"\n',
     "mostly not rows": lambda t: text(t) + "\n" * 600_000,
 }
 
