@@ -27,9 +27,9 @@ class Choices(Frozen):
     settings: str
     files: tuple[str, ...]
 
-    def follows(self, earlier: "Choices | None") -> bool:
+    def follows(self, earlier: "Choices") -> bool:
         """Adding files is new data, not a change of settings."""
-        return earlier is not None and self.settings == earlier.settings and set(self.files) >= set(earlier.files)
+        return self.settings == earlier.settings and set(self.files) >= set(earlier.files)
 
 
 class Event(Frozen):

@@ -83,7 +83,7 @@ class Version:
     def _damaged(self, name: str) -> InputError:
         return InputError(
             f"Version {self.number} in {self.path.parent} is damaged: {name} is missing or changed. "
-            "Restore it from a backup, or `promote` another version."
+            "Restore it from a backup, or delete its folder and `promote` another version."
         )
 
 

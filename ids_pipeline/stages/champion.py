@@ -73,12 +73,12 @@ def _registered(registry: Registry, cell: Cell) -> Version:
 def _decide(registry: Registry, version: Version, run: Run) -> Event | None:
     """None if this version has had its decision: a rerun does not undo a rollback."""
     history, choices = registry.history(), _choices(run.experiment)
-    if not (promoted := [event for event in history.by_runs if event.action == "promoted"]):
-        return Event(
-            action="promoted", version=version.number, previous=None, reason="it is the first", choices=choices
-        )
-    chosen = not run.unattended and not choices.follows(promoted[-1].choices)
-    if history.by_runs[-1].version == version.number and not chosen:
+    if not history.line:
+        first = "it is the first"
+        return Event(action="promoted", version=version.number, previous=None, reason=first, choices=choices)
+    accepted = [event.choices for event in history.by_runs if event.action == "promoted" and event.choices]
+    chosen = not run.unattended and any(not choices.follows(latest) for latest in accepted[-1:])
+    if not chosen and any(latest.version == version.number for latest in history.by_runs[-1:]):
         return None
     return _challenge(registry.champion(), version, run.experiment, chosen=chosen)
 

@@ -88,3 +88,6 @@ def test_scoring_goes_on_while_the_gate_refuses(trained, make_run, quick, cli, p
     assert [cli(trained, "run", "net")[0] for _ in range(2)] == [3, 3]
     assert sql("SELECT version FROM scored_files") == [{"version": 1}]
     assert len(receiver.of("gate_failed")) == 1
+    put(trained, "data/1.csv", week(1).drop("Flow_Duration"))
+    assert cli(trained, "run", "net")[0] == 2
+    assert "1.csv lacks" in receiver.of("run_failed")[0]["reason"]

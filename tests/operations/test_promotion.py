@@ -69,6 +69,15 @@ def test_too_few_new_rows_leave_the_champion(trained, retrain, put, week):
     assert "too few rows to tell" in result.summary["notes"][0]
 
 
+def test_a_rebuilt_history_and_an_empty_holdout_let_nothing_through(trained, retrain, put, week):
+    registry = Registry(trained, "net")
+    (registry.folder / "history.json").unlink()
+    registry.promote(1)
+    put(trained, "data/1.csv", week(1))
+    result = retrain(trained, promotion={"holdout": 0})
+    assert (result.summary["champion"], "too few rows" in result.summary["notes"][0]) == (1, True)
+
+
 def test_worse_settings_go_live_only_by_hand(trained, retrain):
     assert retrain(trained, unattended=True, **STUMP).summary["champion"] == 1
     by_hand = retrain(trained, **STUMP).summary
