@@ -47,4 +47,4 @@ class Curve:
 
 def areas(positive: np.ndarray, score: np.ndarray) -> dict[str, float | None]:
     curve = Curve.of(positive, score)
-    return {"roc_auc": curve and curve.roc_auc, "pr_auc": curve and curve.pr_auc}
+    return {"roc_auc": curve.roc_auc if curve else None, "pr_auc": curve.pr_auc if curve else None}

@@ -79,7 +79,7 @@ class Inflation:
         yield Shortcut(
             "SMOTE before the split",
             "All classes are balanced first, so test rows are synthetic or have synthetic relatives in training.",
-            lambda: self._refitted(pool.oversampled(self.balance).resplit(), BalanceSettings(method="none")),
+            lambda: self._refitted(pool.oversampled(self.balance).resplit(), BalanceSettings.model_validate("none")),
             random,
         )
         yield Shortcut(

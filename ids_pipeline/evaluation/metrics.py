@@ -77,7 +77,7 @@ def class_metrics(predictions: pl.DataFrame, benign: Collection[str], trained: S
             "f1": matrix.f1,
         }
     )
-    alerts = predictions.group_by(**{"class": "label"}).agg(alert_rate=pl.col("alert").mean())
+    alerts = predictions.group_by(pl.col("label").alias("class")).agg(alert_rate=pl.col("alert").mean())
     table = table.fill_nan(None).join(alerts, "class", maintain_order="left")
     return table.join(_class_areas(predictions, trained), "class", "left", maintain_order="left")
 

@@ -46,7 +46,8 @@ class Pool:
     def resplit(self, *, twins_apart: bool = False) -> Self:
         """A stratified random split with the same share of test rows."""
         together = pl.int_range(pl.len(), dtype=pl.UInt64) if twins_apart else pl.col(ROW_HASH)
-        plan = SplitPlan(SplitSettings(test_share=self.test_share), self.seed, self.schema.benign, False, 0, False)
+        settings = SplitSettings.model_validate({"test_share": self.test_share})
+        plan = SplitPlan(settings, self.seed, self.schema.benign, False, 0, False)
         return self._with(assign(self.rows.select(together.alias(ROW_HASH), LABEL).collect(), plan).select(SIDE))
 
     def with_identifiers(self, names: tuple[str, ...]) -> Self:
@@ -60,9 +61,8 @@ class Pool:
     def oversampled(self, balance: BalanceSettings) -> Self:
         """With synthetic rows that raise every class to the largest."""
         most = _MOST_BALANCED_ROWS // len(self.schema.classes)
-        folds = self._balanced(
-            self.rows, BalanceSettings(max_rows=most, max_factor=None, neighbours=balance.neighbours)
-        )
+        full = balance.model_copy(update={"method": "smote", "max_rows": most, "max_factor": None})
+        folds = self._balanced(self.rows, full)
         labels = pl.Series(folds.header.classes).gather(folds.synthetic.y)
         made = _decoded(folds.synthetic.X, folds.header.coding).with_columns(
             labels.alias(LABEL), labels.alias(NAME), pl.int_range(pl.len(), dtype=pl.UInt64).alias(ROW_HASH)

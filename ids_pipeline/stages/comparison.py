@@ -52,7 +52,7 @@ def _baselines(cell: Cell, known: list[Cell]) -> list[Cell]:
     tuner, wanted = cell.experiment.tuner, cell.experiment.evaluation.baselines
     plain: dict[str, FeatureSettings | TunerSettings] = {}
     if "all-features" in wanted:
-        plain["features"] = FeatureSettings(method="all")
+        plain["features"] = FeatureSettings.model_validate("all")
     if "random-search" in wanted and tuner.method != "none":
         plain["tuner"] = tuner.model_copy(update={"method": "random"})
     found = []

@@ -74,13 +74,13 @@ def test_a_grid_gets_only_the_baselines_that_it_lacks(home, make_run, flows_file
         split={"folds": 2},
         budget={"trials": 2},
         tuner={"rows": 300},
-        grid={"features": ["all", {"method": "anova", "count": 1}], "seed": [0, 1]},
+        grid={"features": {"all": "all", "one": {"method": "anova", "count": 1}}, "seed": [0, 1]},
         evaluation={"baselines": ["all-features", "random-search"]},
         compute={"threads": 1},
     )
     artifact = comparison(run.whole)
     arms = {row["arm"]: row for row in artifact.table("comparisons").iter_rows(named=True)}
-    plain = ["features=all", "features=anova count=1"]
+    plain = ["features=all", "features=one"]
     assert {name: row["baseline"] for name, row in arms.items()} == dict.fromkeys(plain, False) | {
         f"{name}, tuner=random (baseline)": True for name in plain
     }
@@ -88,4 +88,4 @@ def test_a_grid_gets_only_the_baselines_that_it_lacks(home, make_run, flows_file
     assert arms[plain[0]]["test_score"] == pytest.approx(arms[plain[0]]["macro_f1"])
     assert arms[plain[0]]["test_score"] > arms[plain[1]]["high"]
     assert set(artifact.table("convergence")["arm"]) == set(arms)
-    assert "features=anova count=1" in (artifact.path / "exports" / "comparisons.tex").read_text()
+    assert "features=one &" in (artifact.path / "exports" / "comparisons.tex").read_text()

@@ -7,9 +7,10 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from matplotlib import cycler, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from ids_pipeline.evaluation.sketch import printable
 

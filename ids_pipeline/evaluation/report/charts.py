@@ -58,7 +58,12 @@ def heat_map(
     width = max(WIDTH, 2 + cell * len(columns))
     figure, axes = blank(1.6 + min(cell, 0.32) * len(rows), width)
     axes.pcolormesh(np.arange(len(columns)), np.arange(len(rows)), shades, **look)
-    slant = {"rotation": 45 if cell > 0.25 else 90, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {
+        "rotation": 45 if cell > 0.25 else 90,
+        "ha": "right",
+        "va": "center",
+        "rotation_mode": "anchor",
+    }
     axes.set_xticks(range(len(columns)), map(shortened, columns), **slant)
     axes.set_yticks(range(len(rows)), map(shortened, rows))
     axes.tick_params(length=0, labelsize=8)

@@ -48,7 +48,7 @@ def balance(material: Material) -> Blocks:
     if added := table["synthetic_rows"].sum():
         series["After SMOTE"] = (shown["real_rows"] + shown["synthetic_rows"]).to_list()
     yield {
-        "smote": f"SMOTE adds {added:,} training rows. Each fold is balanced on its own, and never its validation part.",
+        "smote": f"SMOTE adds {added:,} training rows. Each fold is balanced on its own; validation rows never are.",
         "weights": "Rare classes get more weight; no rows are added.",
         "none": "The classes are left as they are.",
     }[method]
