@@ -87,6 +87,6 @@ def _stratified(share: float) -> pl.Expr:
 
 
 def _latest(share: float) -> pl.Expr:
-    """The flows first seen last. Equal times stay together, so every test flow is later than training's first sights."""
-    later = pl.col("rows").cum_sum(reverse=True).over(SIDE, order_by=TIME).max().over(SIDE, TIME)
-    return later <= pl.col("rows").sum().over(SIDE) * share
+    """The flows first seen last. Flows of one moment stay together."""
+    early = pl.col("rows").sort_by(TIME).cum_sum(reverse=True) > pl.col("rows").sum() * share
+    return (pl.col(TIME) > pl.col(TIME).sort().filter(early).max()).over(SIDE)

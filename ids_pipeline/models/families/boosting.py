@@ -11,9 +11,9 @@ BOOSTING: dict[str, Family] = {
             "rounds": 300,
             "learning_rate": 0.3,
             "max_depth": 6,
-            "min_child_weight": 1.0,
+            "min_child_weight": 0.3,
             "subsample": 1.0,
-            "colsample_bytree": 1.0,
+            "colsample_bytree": 0.5,
             "reg_lambda": 1.0,
         },
         space={

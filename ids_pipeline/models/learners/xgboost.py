@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
+from ids_pipeline.flows.matrix import Rows
 from ids_pipeline.models.learning import Task
 from ids_pipeline.models.space import Params
 
-PATIENCE = 8
+PATIENCE = 6
+LEAST_GAIN = 0.002
+"""A round counts as progress when it lowers the watched loss by this share."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +48,26 @@ def booster_params(params: Params, classes: int, seed: int, device: str) -> dict
 
 
 def fit(task: Task, params: Params) -> Boosted:
-    if not task.cache:
-        train = xgb.QuantileDMatrix(task.train.X, task.train.y, weight=task.train.weight, nthread=task.threads)
-        task.cache["train"] = train
+    if task.cache.get("bins", 0) != params.get("max_bin"):
+        task.cache.clear()
+        task.cache["bins"] = params.get("max_bin")
+        task.cache["train"] = _matrix(task.train, task, params)
         if task.watch:
-            task.cache["watch"] = xgb.QuantileDMatrix(task.watch.X, task.watch.y, weight=task.watch.weight, ref=train)
+            task.cache["watch"] = _matrix(task.watch, task, params)
     settings = booster_params(params, task.classes, task.seed, task.device) | {"nthread": task.threads}
-    booster = xgb.Booster(settings, list(task.cache.values()))
+    booster = xgb.Booster(settings, [task.cache[part] for part in ("train", "watch") if part in task.cache])
     best, least = 0, np.inf
     for step in range(int(params["rounds"] or 1)):
         booster.update(task.cache["train"], step)
-        loss = float(booster.eval(task.cache["watch"]).rpartition(":")[2]) if task.watch else -step
+        loss = float(booster.eval(task.cache["watch"]).rpartition(":")[2]) if task.watch else np.nan
         task.report(step, loss)
-        if loss < least:
+        if not task.watch or loss < least * (1 - LEAST_GAIN):
             best, least = step, loss
         elif step - best >= PATIENCE:
             break
     return Boosted(booster[: best + 1])
+
+
+def _matrix(rows: Rows, task: Task, params: Params) -> xgb.QuantileDMatrix:
+    options: dict[str, Any] = {"max_bin": params.get("max_bin"), "ref": task.cache.get("train")}
+    return xgb.QuantileDMatrix(rows.X, rows.y, weight=rows.weight, nthread=task.threads, **options)
