@@ -6,6 +6,6 @@ concurrency:
   runs:
     max_concurrent_runs: 1
 
-# Without this, a run whose process was killed would hold its turn for ever.
+# Fails a run that never starts, which would hold its turn for ever.
 run_monitoring:
   enabled: true

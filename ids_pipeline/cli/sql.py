@@ -15,6 +15,7 @@ from ids_pipeline.errors import InputError
 from ids_pipeline.home import Home
 from ids_pipeline.resources.warehouse import Warehouse
 from ids_pipeline.resources.warehouse.session import open_session
+from ids_pipeline.spreadsheets import defused
 
 MOST_TABLE_ROWS = 1000
 
@@ -44,12 +45,8 @@ def _as_table(header: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
 
 def _as_csv(header: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows([map(_inert, header)] if header else [])
-    writer.writerows(map(_inert, row) for row in rows)
-
-
-def _inert(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and len(value) > 1 and value[0] in "=+-@\t\r" else value
+    writer.writerows([map(defused, header)] if header else [])
+    writer.writerows(map(defused, row) for row in rows)
 
 
 def _as_json(header: list[str], rows: Iterator[tuple[Any, ...]]) -> None:

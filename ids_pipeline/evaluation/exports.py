@@ -7,6 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from ids_pipeline.spreadsheets import defused_frame
+
 _LATEX = {letter: f"\\{letter}" for letter in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -32,7 +34,7 @@ def export(table: pl.DataFrame, folder: Path, name: str, marks: Sequence[str]) -
 
 def csv(table: pl.DataFrame) -> str:
     """Full precision. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")).write_csv()
+    return defused_frame(table).write_csv()
 
 
 def markdown(table: pl.DataFrame) -> str:

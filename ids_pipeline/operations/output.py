@@ -10,24 +10,14 @@ import polars as pl
 
 from ids_pipeline.atomic import replacing
 from ids_pipeline.errors import InputError
+from ids_pipeline.spreadsheets import defused_frame
 
 Batches = Iterator[pl.DataFrame]
-
-FORMULA = r"(?s)^(?:[\t\r]|\s*[=+@-].|\s*=)"
-NUMBER = r"^[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?$"
 
 
 def csv_texts(batches: Batches, separator: str = ",") -> Iterator[str]:
     for number, batch in enumerate(batches):
-        safe = batch.with_columns(_defused(column) for column in batch if column.dtype == pl.String)
-        safe.columns = _defused(pl.Series(batch.columns)).to_list()
-        yield safe.write_csv(include_header=number == 0, separator=separator)
-
-
-def _defused(text: pl.Series) -> pl.Series:
-    """An apostrophe keeps a spreadsheet from running text that starts like a formula."""
-    risky = text.str.contains(FORMULA)
-    return ("'" + text).zip_with(risky & ~text.str.contains(NUMBER), text).alias(text.name) if risky.any() else text
+        yield defused_frame(batch).write_csv(include_header=number == 0, separator=separator)
 
 
 def _write_csv(batches: Batches, file: IO[bytes], separator: str = ",") -> None:
