@@ -13,7 +13,8 @@ from ids_pipeline.stages.partition import side
 from ids_pipeline.stages.unseen import unseen
 
 TELLING = {"flood": "rate", "scan": "ports", "theft": "upload", "tunnel": "entropy", "smuggling": "urgent"}
-QUICK = {"features": "all", "tuner": "none", "budget": {"trials": 1}, "model": {"params": {"rounds": 8}}}
+PARAMS = {"rounds": 8, "learning_rate": 0.5, "colsample_bytree": 1}
+QUICK = {"features": "all", "tuner": "none", "budget": {"trials": 1}, "model": {"params": PARAMS}}
 
 
 def write(path, seed, **rows):
