@@ -59,14 +59,23 @@ def judge(champion: Contender, challenger: Contender, settings: PromotionSetting
         return Verdict("the two have different classes, so they cannot be compared", [])
     earlier = _verdicts(champion, challenger, champion)
     recent = _verdicts(champion, challenger, challenger).filter(~pl.col("known"))
-    parts = {"all": pl.concat([earlier, recent])}
+    pooled, benign = pl.concat([earlier, recent]), sorted({*old.benign, *new.benign})
+    found, doubt = contrasts("all", pooled, benign, settings) if pooled.height else [], ""
     if earlier.height and recent.height:
-        parts |= {"earlier": earlier, "recent": recent}
-    benign = sorted({*old.benign, *new.benign})
-    found = [c for name, rows in parts.items() if rows.height for c in contrasts(name, rows, benign, settings)]
-    return Verdict(
-        _worse(found) or _too_few(recent if new_data else parts["all"], parts["all"], benign, settings), found
-    )
+        doubt = _doubt(earlier, recent, settings)
+        found += contrasts("earlier", earlier, benign, settings.model_copy(update={"noise": 0}) if doubt else settings)
+        found += contrasts("recent", recent, benign, settings)
+    return Verdict(_worse(found, doubt) or _too_few(recent if new_data else pooled, pooled, benign, settings), found)
+
+
+def _doubt(earlier: pl.DataFrame, recent: pl.DataFrame, settings: PromotionSettings) -> str:
+    """New traffic can be learned and wrong labels cannot. A challenger that fails its own data gets no allowance."""
+    usual, now = earlier["truth"] != earlier["champion"], recent["truth"] != recent["challenger"]
+    before, after, both = (float(errors.to_numpy().mean()) for errors in (usual, now, pl.concat([usual, now])))
+    error = (both * (1 - both) * (1 / earlier.height + 1 / recent.height)) ** 0.5
+    if after - before <= settings.macro_f1 + settings.noise * error:
+        return ""
+    return f". The new labels may be wrong: it misses {after:.0%} of them, where the champion missed {before:.0%}"
 
 
 def _verdicts(champion: Contender, challenger: Contender, owner: Contender) -> pl.DataFrame:
@@ -88,10 +97,10 @@ def _among(rows: pl.DataFrame, hashes: np.ndarray) -> pl.Series:
     return rows[ROW_HASH].is_in(pl.Series(hashes).implode())
 
 
-def _worse(found: list[Contrast]) -> str | None:
+def _worse(found: list[Contrast], doubt: str) -> str | None:
     worst = {c.measure: c for c in sorted(found, key=lambda c: c.loss - c.allowed) if c.worse}
     losses = [f"{c} on {c.holdout} holdout rows ({c.rows:,}; {c.allowed:.3f} allowed)" for c in worst.values()]
-    return "it is worse: " + "; ".join(reversed(losses)) if losses else None
+    return "it is worse: " + "; ".join(reversed(losses)) + doubt if losses else None
 
 
 def _too_few(fresh: pl.DataFrame, rows: pl.DataFrame, benign: list[str], settings: PromotionSettings) -> str | None:

@@ -62,6 +62,13 @@ def test_flipped_labels_are_caught_even_when_the_clean_week_is_gone(trained, ret
     assert next(c for c in recent if c["measure"] == "false-alarm rate")["loss"] < 0
 
 
+def test_labels_that_cannot_be_learned_lose_the_allowance_for_noise(trained, retrain, put, week):
+    put(trained, "data/1.csv", week(1).with_columns(pl.col("Cat").shuffle(seed=0)))
+    assert "The new labels may be wrong" in retrain(trained).summary["notes"][0]
+    found = Registry(trained, "net").history().events[-1].contrasts
+    assert {each["allowed"] for each in found if each["holdout"] == "earlier"} == {0.01, 0.005, 0.02}
+
+
 def test_too_few_new_rows_leave_the_champion(trained, retrain, put, week):
     put(trained, "data/1.csv", week(1).head(100))
     result = retrain(trained, data={"files": ["data", "data/1.csv"]})
