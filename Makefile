@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
+BENCHMARKS ?= contest scale ingest scoring gateway selection tuning screening unseen interfaces
 
 .PHONY: demo test test-slow lint bench lock
 
@@ -18,6 +19,10 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-for-tests
+	$(BIN)/pip install --quiet --constraint requirements.lock lazypredict
+	set -e; for name in $(BENCHMARKS); do printf '\n## %s\n\n' $$name; $(BIN)/python benchmarks/$$name.py; done
 
 lock:
 	uv pip compile pyproject.toml --universal --all-extras --python-version 3.11 --no-header --no-annotate --output-file requirements.lock

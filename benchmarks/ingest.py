@@ -1,6 +1,6 @@
 """Time reading, cleaning and gating a CSV of synthetic flows, against pandas with Great Expectations.
 
-Each contender is a fresh process, imports included. Memory is the largest sampled sum over its process tree.
+Each contender is a fresh process, imports included.
 The pipeline also hashes the file and stores the rows; the baselines do neither.
 """
 
@@ -8,13 +8,10 @@ import argparse
 import statistics
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from measuring import COMMAND, measure
 
-COMMAND = Path(sys.executable).with_name("ids-pipeline")
 BASELINE = Path(__file__).with_name("ingest_pandas.py")
 
 
@@ -29,29 +26,6 @@ CONTENDERS = {
     "pandas, Great Expectations on the rows": lambda flows, home: [sys.executable, BASELINE, "rows", flows, home],
     "pandas, Great Expectations on a profile": lambda flows, home: [sys.executable, BASELINE, "profile", flows, home],
 }
-
-
-def resident(process):
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for each in (process, *process.children(recursive=True)):
-            total += each.memory_info().rss
-    return total
-
-
-def measure(command):
-    """Wall seconds and peak bytes of a command, which has to succeed."""
-    with tempfile.TemporaryFile("w+") as log:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, stdout=log, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, resident(process))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            log.seek(0)
-            sys.exit(f"{command} failed:\n{log.read()}")
-    return seconds, peak
 
 
 def compare(flows, repeats):

@@ -30,7 +30,7 @@ def clean(train: Sequence[Path], test: Sequence[Path], settings: DataSettings, l
         raise InputError(f"{survey.tables[0].name}{' and others' if survey.tables[1:] else ''}: {problem}{first}")
     for table in tests:
         _refuse_unlike(table, survey, cleaned)
-    return cleaned
+    return cleaned.model_copy(update={"test_rejected_share": _unreadable_share(cleaned, tests, layouts)})
 
 
 def obstacle(cleaned: Cleaned) -> str | None:
@@ -82,6 +82,13 @@ def _rows(cleaned: Cleaned, tables: Sequence[Parsed], layouts: Layouts, text: Se
     schema = cleaned.columns
     labels = Labels(tables, cleaned.labelling, schema.targets, schema.benign, layouts)
     return all_rows(tables, labels, (*schema.features, *schema.constants), text)
+
+
+def _unreadable_share(cleaned: Cleaned, tables: Sequence[Parsed], layouts: Layouts) -> float:
+    if not (rows := sum(table.rows for table in tables)):
+        return 0
+    unreadable = _rejections(cleaned, tables, layouts).filter(~pl.col("reason").str.starts_with("unlabelled"))
+    return unreadable.select(pl.len()).collect().item() / rows
 
 
 def _refuse_swapped(survey: Survey, tests: Sequence[Parsed]) -> None:

@@ -104,4 +104,6 @@ class Cleaned(Frozen):
     rows_kept: int
     rejected: dict[str, int]
     """Reason to rows; with `rows_kept` they add up to `rows_read`."""
+    test_rejected_share: float = 0
+    """The share of the test files' rows that cannot be read. Only the gate looks at it."""
     repairs: dict[str, int]

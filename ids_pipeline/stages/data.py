@@ -10,7 +10,7 @@ from ids_pipeline.flows.settings import SimulationSettings
 from ids_pipeline.home import DEFAULTS
 from ids_pipeline.resources.arrivals import is_settled
 from ids_pipeline.resources.digests import stamp
-from ids_pipeline.resources.gate.settings import suite_files
+from ids_pipeline.resources.gate import Check, suite_files
 from ids_pipeline.resources.store import Artifact, Summary
 from ids_pipeline.stages.revising import labelled, windowed
 from ids_pipeline.stages.run import Cell
@@ -106,11 +106,22 @@ def clean(cell: Cell) -> Job:
         cleaned = cleaning.clean(train, test, cell.experiment.data, run.layouts)
         (work.out / "cleaned.json").write_text(cleaned.model_dump_json(), encoding="utf-8")
         checks = run.gate.validate(cleaned, lambda: cleaning.scan(cleaned, train, run.layouts), suites, work.out)
-        work.table("rejected_rows", cleaning.rejections(cleaned, train + test, run.layouts))
-        return _recorded(work, cleaned, source) | {"checks": [{"group": "gate"} | dict(check) for check in checks]}
+        work.table("rejected_rows", rejected := cleaning.rejections(cleaned, train + test, run.layouts))
+        verdicts = [{"group": "gate"} | dict(check) for check in checks]
+        return _recorded(work, cleaned, source) | {"checks": verdicts, "notes": _notes(rejected, checks)}
 
     suite_digests = [(suite.name, run.store.digest(suite)) for suite in suites]
     return Job([source.digest, suite_digests], build, ["polars", "great-expectations"])
+
+
+def _notes(rejected: "pl.DataFrame", checks: list[Check]) -> list[str]:
+    first = "{0}, line {1}: {3}".format(*rejected.row(0)) if rejected.height else ""
+    notes = [f"{rejected.height:,} rows are left out and listed in `rejected_rows`. The first is {first}."] * bool(
+        first
+    )
+    if warnings := [check.name for check in checks if not check.passed and not check.blocking]:
+        notes.append(f"These checks warn: {', '.join(warnings)}. `check_results` has the details.")
+    return notes
 
 
 def _recorded(work: Work, cleaned: Cleaned, source: Artifact) -> Summary:

@@ -108,3 +108,10 @@ def test_cells_share_work_and_one_failure_stops_no_other(home, flows_file, write
     assert sorted(row["status"] for row in ask(home, "sql", "FROM runs")) == ["done", "done", "failed", "failed"]
     [best] = ask(home, "sql", "FROM leaderboard")
     assert best["validation_score"] == max(row["validation_score"] for row in ask(home, "sql", "FROM cells"))
+
+
+def test_a_damaged_test_file_fails_the_gate_too(refused, flows_file, write, cli):
+    write(refused, "x", data={"files": flows_file, "test": "bad.csv"})
+    status, out, err = cli(refused, "run", "x")
+    assert (status, "test files' rows" in err) == (3, True)
+    assert "1,000 rows are left out" in out

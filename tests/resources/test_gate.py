@@ -89,6 +89,7 @@ FAULTS = {
     "every_row_is_accounted_for": (cleaned(rows_read=103), True, "found 3"),
     "not_mostly_missing": (cleaned(feature(missing=81)), True, "found 0.81"),
     "not_too_many_rejected_rows": (cleaned(rejected={"too few fields": 12}), True, "too few fields (12)"),
+    "not_too_many_rejected_test_rows": (cleaned(test_rejected_share=0.2), True, "found 0.2"),
     "few_rejected_rows": (cleaned(rejected={"too few fields": 2}), False, "too few fields (2)"),
     "not_mostly_unlabelled": (cleaned(rejected={"unlabelled: Unknown": 950}), True, "Unknown (950)"),
     "few_unlabelled_rows": (cleaned(rejected={"unlabelled": 100}), False, "found 0.5"),

@@ -74,6 +74,7 @@ def _dataset(cleaned: Cleaned) -> pl.DataFrame:
         "rows_kept": cleaned.rows_kept,
         "rows_unaccounted": cleaned.rows_read - cleaned.rows_kept - rejected,
         "rejected_share": _share(rejected - unlabelled, cleaned.rows_read),
+        "test_rejected_share": cleaned.test_rejected_share,
         "unlabelled_share": _share(unlabelled, cleaned.rows_read),
         "missing_share": _share(sum(column.missing for column in cleaned.profile), cleaned.rows_kept * features),
         "rejections": ", ".join(f"{reason} ({rows:,})" for reason, rows in cleaned.rejected.items()),
