@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -109,3 +110,13 @@ def test_paper_a_has_nineteen_families_and_none_is_an_alias():
     noisy = folds_of(replace(rows, y=np.where(np.arange(120) % 7, rows.y, 0)), 3)
     X = planted_rows(60, 3, seed=1).X
     assert len({fit_final(recipe(family), noisy, 1).predict_proba(X).tobytes() for family in PAPER_A}) == 19
+
+
+@every_family
+def test_the_manual_gives_its_inputs_row_cap_and_tuned_parameters(family):
+    lines = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8").splitlines()
+    row = next(line for line in lines if line.startswith(f"| `{family}` |"))
+    entry = FAMILIES[family]
+    cap = f" {entry.row_cap:,} " if entry.row_cap else " "
+    assert f"| {entry.inputs} |{cap}|" in row
+    assert all(f"`{name}`" in row for name in entry.space)

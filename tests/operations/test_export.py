@@ -191,5 +191,5 @@ def test_export_writes_the_champion_within_the_experiments_limit(cli, home, make
     sizes = {file.name: file.stat().st_size for file in (tmp_path / "bundle").iterdir()}
     assert sizes.keys() == {"model.onnx", "schema.json", "example.py", "model-card.md"}
     assert sum(sizes.values()) <= 30_000
-    assert "synthetic" in (tmp_path / "bundle" / "model-card.md").read_text()
+    assert "| Macro-F1 | 0." in (tmp_path / "bundle" / "model-card.md").read_text()
     assert cli(home, "export", "smal", "--output", tmp_path / "other")[0] == 2

@@ -1,5 +1,6 @@
 """The extreme learning machine (Huang, Zhu and Siew, 2006): a random hidden layer and a ridge regression on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from ids_pipeline.models.learners.margins import sharpness, softmax
 from ids_pipeline.models.learning import Task, Unsettled
 from ids_pipeline.models.space import Params, real, whole
 
-ACTIVATIONS = {"tanh": np.tanh, "relu": lambda sums: np.maximum(sums, 0)}
+ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {"tanh": np.tanh, "relu": lambda sums: np.maximum(sums, 0)}
 
 
 @dataclass(frozen=True)

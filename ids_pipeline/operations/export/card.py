@@ -29,7 +29,7 @@ class Origin:
 
 def model_card(detector: Detector, origin: Origin, parity: Parity, size: int, latency: float) -> str:
     header = detector.model.header
-    data = "synthetic flows, so its figures say nothing of real traffic" if detector.header.synthetic else "flows"
+    data = " They are synthetic, so its figures say nothing of real traffic." if detector.header.synthetic else ""
     return f"""# {origin.experiment}, version {origin.version}
 
 An intrusion detector for network flows, made by ids-pipeline on {origin.trained_at:%Y-%m-%d}.
@@ -37,7 +37,7 @@ An intrusion detector for network flows, made by ids-pipeline on {origin.trained
 | | |
 |---|---|
 | Model | `{header.recipe.family}` on {len(detector.columns)} columns, with {header.classes} classes |
-| Trained on | {header.training_rows:,} distinct rows, balancing included, from {data} |
+| Trained on | {header.training_rows:,} distinct rows, balancing included.{data} |
 | Decision | {_decision(detector)} |
 | `model.onnx` | {size / 1000:,.1f} kB; {latency * 1000:.3f} ms a flow on one thread of the exporting machine |
 | Checked | The detector's decisions on {parity.held_out:,} held-out flows, and on {parity.altered} copies with \

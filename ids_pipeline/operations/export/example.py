@@ -57,7 +57,7 @@ class Gateway:
 def main(path: str) -> None:
     gateway = Gateway(Path(__file__).parent)
     with Path(path).open(newline="", encoding="utf-8-sig") as file:
-        flows = csv.DictReader(file, restval="absent")
+        flows = csv.DictReader(file)
         flows.fieldnames = [name.strip() for name in flows.fieldnames or ()]
         if lacking := [
             c for columns in gateway.schema["inputs"].values() for c in columns if c not in flows.fieldnames
@@ -65,6 +65,8 @@ def main(path: str) -> None:
             sys.exit(f"{path} lacks these columns: {', '.join(lacking)}")
         for flow in flows:
             try:
+                if None in flow or None in flow.values():
+                    raise ValueError("it has more or fewer fields than the header")
                 print(json.dumps(gateway.score(flow)))
             except ValueError as error:
                 print(json.dumps({"error": f"line {flows.line_num}: {error}"}))

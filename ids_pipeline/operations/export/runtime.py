@@ -24,7 +24,7 @@ class Runtime:
         self._columns = input_columns(detector.columns)
 
     def predict(self, flows: pl.DataFrame) -> pl.DataFrame:
-        """In the columns of `Detector.predict`. One flow at a time, because a batch may be summed in another order."""
+        """In the columns of `Detector.predict`. One flow at a time, as on a gateway."""
         names = [output.name for output in self._session.get_outputs()]
         results = zip(*(self._session.run(None, feed) for feed in self._feeds(flows)), strict=True)
         arrays = dict(zip(names, map(np.concatenate, results), strict=True))
