@@ -38,7 +38,7 @@ def _repeats(train: pl.DataFrame, test: pl.DataFrame) -> Finding:
     repeats = rows - both[ROW_HASH].n_unique()
     passed = repeats / rows <= _MOST_REPEATS
     detail = f"{_part(repeats, rows)} rows repeat another row's features."
-    advice = "" if passed else " A few flows weigh heavily in every figure, and a split at random would leak them."
+    advice = "" if passed else " A few flows weigh heavily in every figure."
     return Finding("repeats", passed, repeats / rows, _MOST_REPEATS, detail + advice)
 
 

@@ -4,7 +4,7 @@ import time
 from typing import TYPE_CHECKING
 
 from ids_pipeline.resources.store import Summary
-from ids_pipeline.stages.data import gated
+from ids_pipeline.stages.data import gated, raw
 from ids_pipeline.stages.model import detector, model
 from ids_pipeline.stages.partition import side, split
 from ids_pipeline.stages.run import Cell
@@ -47,7 +47,7 @@ def benign_classes(cell: Cell) -> list[str]:
 def marks(cell: Cell) -> list[str]:
     """What a reader must know wherever the cell's figures are shown."""
     kept = gated(cell).columns.kept
-    return ["synthetic data"] * bool(cell.experiment.data.simulate) + [f"kept by hand: {', '.join(kept)}"] * bool(kept)
+    return ["synthetic data"] * raw(cell).summary["synthetic"] + [f"kept by hand: {', '.join(kept)}"] * bool(kept)
 
 
 def _sketch(work: Work, predictions: "pl.DataFrame", synthetic: bool) -> None:
