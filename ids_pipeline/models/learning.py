@@ -52,6 +52,10 @@ class Unsettled:
 
 
 class Learner(Protocol):
+    """A module."""
+
+    __name__: str
+
     def fit(self, task: Task, params: Params) -> Estimator: ...
 
     def load(self, folder: Path) -> Estimator: ...

@@ -89,7 +89,7 @@ class Prepared:
     def fit(self, recipe: Recipe, report: Report | None = None) -> Model:
         task = replace(self.task, seed=recipe.seed, report=report or self.task.report)
         family, fitter = FAMILIES[recipe.family], learner(recipe.family, task.classes)
-        with limited(fitter, task.threads):
+        with limited(fitter.__name__, task.threads):
             estimator = fitter.fit(task, family.defaults | recipe.params)
         return Model(self.header.model_copy(update={"recipe": recipe}), estimator)
 
