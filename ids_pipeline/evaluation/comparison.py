@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from statistics import fmean
 from typing import Any
 
@@ -80,8 +79,9 @@ def sentences(table: pl.DataFrame, tests: pl.DataFrame) -> list[str]:
 
 
 def _ranked(arms: Sequence[Arm]) -> list[list[Arm]]:
-    ordered = sorted(arms, key=lambda arm: (arm.target, -arm.validation_score))
-    return [list(group) for _, group in groupby(ordered, lambda arm: arm.target)]
+    """By target, in the grid's order."""
+    ordered = sorted(arms, key=lambda arm: -arm.validation_score)
+    return [[arm for arm in ordered if arm.target == target] for target in dict.fromkeys(arm.target for arm in arms)]
 
 
 def _pairs(group: list[Arm]) -> Iterator[tuple[Arm, Arm]]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -45,6 +47,12 @@ def test_test_rows_choose_no_leader():
     assert table["arm"].to_list() == ["chosen", "lucky"]
     assert tests["verdict"].to_list() == ["worse"]
     assert "With one seed" in sentences(table, tests)[-1]
+
+
+def test_targets_keep_their_order_and_are_never_compared():
+    arms = [replace(arm(name, 0.9, 0.5, seeds=[0]), target=target) for target in ("kind", "binary") for name in "ab"]
+    assert standings(arms, "accuracy")["rank"].to_list() == [1, 2, 1, 2]
+    assert paired_tests(arms, "accuracy")["target"].to_list() == ["kind", "binary"]
 
 
 def test_many_equal_arms_give_no_finding():
