@@ -154,9 +154,8 @@ def gated(cell: Cell) -> Cleaned:
     artifact = clean(cell)
     if failed := [check["detail"] for check in artifact.summary["checks"] if check["blocking"] and not check["passed"]]:
         findings = "".join(f"\n  - {detail}" for detail in failed)
-        raise GateError(
-            f"The gate refused the data of {cell.run.name}:{findings}\nData Docs: {artifact.path / 'docs' / 'index.html'}"
-        )
+        docs = artifact.path / "docs" / "index.html"
+        raise GateError(f"The gate refused the data of {cell.run.name}:{findings}\nData Docs: {docs}")
     return Cleaned.model_validate_json((artifact.path / "cleaned.json").read_bytes())
 
 

@@ -26,9 +26,9 @@ LIBRARIES = (
 
 
 def run_id(cell: Cell) -> str:
-    """The same for as long as the cell's settings and artifacts are."""
+    """The same for as long as the experiment's settings and the cell's artifacts are."""
     digests = {stage.name: artifact.digest for stage, artifact in _artifacts(cell, per_cell=True).items()}
-    return digest_of([cell.run.name, cell.options, cell.experiment.model_dump(exclude={"compute"}), digests])[:16]
+    return digest_of([cell.run.name, cell.options, cell.run.experiment.model_dump(exclude={"compute"}), digests])[:16]
 
 
 def warehouse(whole: Cell) -> Artifact:
