@@ -17,6 +17,9 @@ SIDES = ("train", "test", "holdout", "calibration")
 CALIBRATION_SHARE = 0.25
 RARE = 50
 """A class with fewer distinct flows gives none to the holdout: too few to judge by, and training needs each one."""
+HEAVY_SHARE, HEAVY_FACTOR = 0.005, 50
+"""A flow is heavy when it is this share of all rows, and repeated this many times as often as the typical flow.
+Set aside, it would decide every figure alone, and the detector would never have seen much of the traffic."""
 _HOLDOUT_SALT = 2**40
 """Not the experiment's seed: a row stays in the holdout from week to week and from seed to seed."""
 
@@ -34,7 +37,9 @@ class SplitPlan:
 def assign(rows: pl.DataFrame, plan: SplitPlan) -> pl.DataFrame:
     """SIDE and FOLD for rows that have ROW_HASH, LABEL and, for a split by time, TIME."""
     groups = _groups(rows, plan.seed).with_columns(pl.lit("train", pl.Enum(SIDES)).alias(SIDE))
-    groups = _moved(groups, "holdout", (pl.col("lot") < plan.holdout) & (pl.len().over(LABEL) >= RARE))
+    groups = _moved(
+        groups, "holdout", (pl.col("lot") < plan.holdout) & (pl.len().over(LABEL) >= RARE) & ~pl.col("heavy")
+    )
     if not plan.test_given:
         share = min(plan.settings.test_share / (1 - plan.holdout), 1)
         groups = _moved(groups, "test", _latest(share) if plan.settings.method == "time" else _stratified(share))
@@ -66,7 +71,8 @@ def _groups(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
     groups = by_rarity.group_by(ROW_HASH).agg(pl.col(LABEL).first(), *first_seen, rows=pl.len())
     hashes = groups[ROW_HASH].to_numpy()
     lots = scramble(hashes, _HOLDOUT_SALT) / np.float64(2**64)
-    return groups.with_columns(order=scramble(hashes, seed), lot=lots).sort("order")
+    heavy = pl.col("rows") > pl.max_horizontal(pl.sum("rows") * HEAVY_SHARE, pl.median("rows") * HEAVY_FACTOR)
+    return groups.with_columns(order=scramble(hashes, seed), lot=lots, heavy=heavy).sort("order")
 
 
 def _moved(groups: pl.DataFrame, side: str, chosen: pl.Expr) -> pl.DataFrame:
@@ -77,11 +83,11 @@ def _moved(groups: pl.DataFrame, side: str, chosen: pl.Expr) -> pl.DataFrame:
 def _stratified(share: float) -> pl.Expr:
     """The first flows of each class, and at least one of a class that has two.
 
-    A flow repeated more often than the whole share would swamp it, so it stays in training and the rest make it up.
+    A heavy flow stays in training, and so does one that is larger than its class's whole share.
     """
-    wanted = pl.col("rows").sum() * share
-    size = pl.when(pl.col("rows") <= pl.max_horizontal(wanted, pl.col("rows").min())).then("rows").otherwise(0)
-    quota = pl.min_horizontal(wanted, size.sum() / 2)
+    rows = pl.when("heavy").then(0).otherwise("rows")
+    size = pl.when(rows <= pl.max_horizontal(rows.sum() * share, pl.col("rows").min())).then(rows).otherwise(0)
+    quota = pl.min_horizontal(rows.sum() * share, size.sum() * max(share, 0.5))
     chosen = (size > 0) & ((size.cum_sum() - size / 2 <= quota) | (size.cum_sum() == size))
     return (chosen & (pl.int_range(pl.len()) < pl.len() - 1)).over(LABEL, SIDE)
 

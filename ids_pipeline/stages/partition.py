@@ -38,9 +38,16 @@ def split(cell: Cell) -> Job:
             "method": "test files" if test_given else experiment.split.method,
             "rows": rows,
             "class_counts": counts.to_dicts(),
+            "notes": [] if test_given else _notes(rows, experiment.split.test_share),
         }
 
     return Job([raw(cell).digest, clean(cell).files["cleaned.json"]], build, ["polars"])
+
+
+def _notes(rows: dict[str, int], wanted: float) -> list[str]:
+    share = rows["test"] / sum(rows.values())
+    note = f"Only {share:.0%} of the rows test, because flows that are repeated very often stay in training."
+    return [note] if share < 0.75 * wanted else []
 
 
 def side(cell: Cell, name: str) -> "pl.LazyFrame":

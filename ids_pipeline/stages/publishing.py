@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ids_pipeline.atomic import write_text
 from ids_pipeline.errors import GateError
+from ids_pipeline.models.requirements import library_versions
 from ids_pipeline.resources.digests import digest_of
 from ids_pipeline.resources.store import Artifact
 from ids_pipeline.resources.warehouse import Warehouse
@@ -14,7 +15,7 @@ from ids_pipeline.stages.evaluation import evaluation
 from ids_pipeline.stages.model import best_cell
 from ids_pipeline.stages.partition import split
 from ids_pipeline.stages.run import Cell, Run
-from ids_pipeline.stages.stage import Stage, library_versions
+from ids_pipeline.stages.stage import Stage
 
 if TYPE_CHECKING:
     import polars as pl

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import yaml
 
+from ids_pipeline.models.requirements import library_versions
 from ids_pipeline.resources.store import Artifact, Summary
 from ids_pipeline.stages.alarms import alarms
 from ids_pipeline.stages.audit import audit
@@ -17,7 +18,7 @@ from ids_pipeline.stages.partition import balanced, side, split
 from ids_pipeline.stages.publishing import LIBRARIES
 from ids_pipeline.stages.run import Cell
 from ids_pipeline.stages.search import features, screening
-from ids_pipeline.stages.stage import Job, Work, library_versions, stage
+from ids_pipeline.stages.stage import Job, Work, stage
 from ids_pipeline.stages.unseen import unseen
 
 if TYPE_CHECKING:

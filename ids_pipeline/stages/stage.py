@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ids_pipeline.config.experiment import Experiment
+from ids_pipeline.models.requirements import library_versions
 from ids_pipeline.resources.digests import digest_of
 from ids_pipeline.resources.store import Artifact, Summary
 
@@ -98,14 +97,3 @@ def ensure(cell: "Cell", kind: str, settings: Any, job: Job) -> Artifact:
 
     fingerprint = digest_of([settings, job.inputs, library_versions(*sorted(job.libraries))])
     return cell.run.note(cell.run.store.ensure(kind, fingerprint, build))
-
-
-@cache
-def library_versions(*names: str) -> dict[str, str]:
-    """XGBoost is installed under one of two names; a library that is absent is left out."""
-    return {
-        name: found.version
-        for name in names
-        for form in (name, f"{name}-cpu")
-        for found in metadata.distributions(name=form)
-    }

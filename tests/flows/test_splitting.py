@@ -53,7 +53,8 @@ def test_one_flow_repeated_very_often_does_not_swamp_the_test():
     values = [0] * 900 + list(range(1, 201))
     for seed in range(10):
         rows = placed(flows(values, ["dos"] * 1000 + ["normal"] * 100), plan(seed=seed))
-        assert 20 <= rows.filter((pl.col(SIDE) == "test") & (pl.col(LABEL) == "dos")).height <= 200
+        assert rows.filter((pl.col(SIDE) == "test") & (pl.col(LABEL) == "dos")).height == 20
+        assert set(placed(rows[:, :3], plan(seed=seed, holdout=0.45)).filter(x=0)[SIDE]) == {"train"}
 
 
 def test_the_holdout_is_the_same_for_any_seed_and_stays_when_data_grows():
