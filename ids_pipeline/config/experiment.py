@@ -122,7 +122,7 @@ class Experiment(Settings):
     device: Annotated[str, one_of(("cpu", "cuda", "auto"))] = "auto"
     """`cpu`, `cuda`, or `auto`: the GPU for the deep model where there is one, else the CPU."""
     compute: ComputeSettings = Field(default_factory=ComputeSettings)
-    """Where the work runs. It changes no result."""
+    """Where the work runs. Only a final fit on a cluster changes the result, and only slightly."""
 
     @model_validator(mode="after")
     def _left_out_attacks_have_a_budget(self) -> Self:

@@ -1,8 +1,9 @@
 """The `budget`, `features`, `screening`, `tuner` and `compute` sections of an experiment."""
 
+import re
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ids_pipeline.models.families import FAMILIES, PAPER_A
 from ids_pipeline.models.settings import ModelSettings
@@ -102,7 +103,7 @@ class TunerSettings(Settings):
     space: dict[FamilyName, dict[str, Dimension]] = Field(default_factory=dict)
     """For a family: the parameters to search in place of its own, each a list or `{low, high, log}`."""
     rows: int | None = Field(None, ge=100)
-    """The training rows of each fit. By default what the budget's seconds allow, or 20,000 under trials."""
+    """The training rows of each fit. By default what the budget's seconds allow, or a fifth under trials."""
     folds: int | None = Field(None, ge=1)
     """Score on only this many of the folds."""
     prune: bool = True
@@ -118,5 +119,29 @@ class TunerSettings(Settings):
 
 
 class ComputeSettings(Settings):
-    threads: int | None = Field(None, ge=1)
-    """Threads to use. By default, every core that the process or its container may use."""
+    threads: int | None = Field(default=None, ge=1)
+    """Threads to use on this machine. By default, every core that the process or its container may use."""
+    scheduler: str | None = None
+    """A running Dask scheduler, as `tcp://HOST:PORT` or `tls://HOST:PORT`. Its workers score the searches' trials."""
+    final_fit: Annotated[str, one_of(("auto", "cluster", "local"))] = "auto"
+    """Where XGBoost's final model is fitted. `auto` is `cluster` under tcp://; TLS cannot cover XGBoost's traffic."""
+
+    @field_validator("scheduler")
+    @classmethod
+    def _whole_address(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        found = re.fullmatch(r"(tcp://|tls://)?([\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})", address, re.ASCII)
+        if not found or not 0 < int(found[3]) < 2**16:
+            raise ValueError("give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786")
+        return address if found[1] else f"tcp://{address}"
+
+    @model_validator(mode="after")
+    def _cluster_is_named(self) -> Self:
+        if self.final_fit == "cluster" and not self.scheduler:
+            raise ValueError("`final_fit: cluster` needs a `scheduler`")
+        return self
+
+    def spreads_fit(self, family: str) -> bool:
+        unencrypted = self.final_fit == "auto" and (self.scheduler or "").startswith("tcp://")
+        return family == "xgboost" and (unencrypted or self.final_fit == "cluster")

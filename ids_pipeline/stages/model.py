@@ -15,7 +15,9 @@ from ids_pipeline.stages.sizing import finished
 from ids_pipeline.stages.stage import Job, Work, stage
 
 if TYPE_CHECKING:
+    from ids_pipeline.flows.folds import Folds
     from ids_pipeline.models.detector import Detector
+    from ids_pipeline.models.model import Model
 
 
 @stage(after=[features, screening], settings=lambda e: [tuning.settings(e), e.false_alarms, e.novelty])
@@ -28,10 +30,9 @@ def model(cell: Cell) -> Job:
     def build(work: Work) -> Summary:
         from ids_pipeline.models.decision import Decision
         from ids_pipeline.models.detector import Detector, DetectorHeader
-        from ids_pipeline.models.model import fit_final
 
         data, start = folds(cell), time.perf_counter()
-        fitted = fit_final(recipe, data, cell.run.threads)
+        fitted, where = _fitted(cell, recipe, data)
         seconds = time.perf_counter() - start
         decision = Decision(benign=data.header.benign, factors=_factors(cell))
         header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
@@ -48,9 +49,22 @@ def model(cell: Cell) -> Job:
         }
         work.table("models", [row])
         work.table("trials", tuned.table("trials"))
-        return row | {"recipe": made.model.header.recipe.model_dump()} | further
+        return row | {"recipe": made.model.header.recipe.model_dump()} | further | where
 
-    return Job([balanced(cell).digest, tuned.digest, synthetic, calibration], build, FAMILIES[recipe.family].libraries)
+    inputs = [balanced(cell).digest, tuned.digest, synthetic, calibration]
+    return Job([inputs, cell.experiment.compute.spreads_fit(recipe.family)], build, FAMILIES[recipe.family].libraries)
+
+
+def _fitted(cell: Cell, recipe: Recipe, data: "Folds") -> tuple["Model", Summary]:
+    """A fit on a cluster is close to the local one but not equal, so the store keeps the two apart."""
+    from ids_pipeline.models.model import fit_final
+
+    if not cell.experiment.compute.spreads_fit(recipe.family):
+        return fit_final(recipe, data, cell.run.threads), {}
+    from ids_pipeline.resources.cluster.boosting import fit_on_cluster
+
+    fitted, workers = fit_on_cluster(cell.run.cluster, recipe, data, cell.run.threads)
+    return fitted, {"cluster_workers": workers}
 
 
 def _factors(cell: Cell) -> tuple[float, ...]:

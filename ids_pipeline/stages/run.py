@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ids_pipeline.config.cells import cells, varied
 from ids_pipeline.config.experiment import Experiment
@@ -14,6 +14,9 @@ from ids_pipeline.home import Home
 from ids_pipeline.resources.gate import GateRunner
 from ids_pipeline.resources.store import Artifact, Store
 from ids_pipeline.stages.stage import Stage
+
+if TYPE_CHECKING:
+    from ids_pipeline.resources.cluster.connection import Cluster
 
 Progress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
 """Opens a progress bar with a title, and yields the function that moves it."""
@@ -52,6 +55,13 @@ class Run:
         from joblib import cpu_count
 
         return min(self.experiment.compute.threads or cpu_count(), cpu_count())
+
+    @cached_property
+    def cluster(self) -> "Cluster":
+        from ids_pipeline.resources.cluster.connection import Cluster
+
+        assert self.experiment.compute.scheduler
+        return Cluster(self.experiment.compute.scheduler)
 
     @cached_property
     def cells(self) -> list["Cell"]:

@@ -1,14 +1,18 @@
 """What the stages that search have in common: their context, and their shares of the budget."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ids_pipeline.config.experiment import Experiment
+from ids_pipeline.models.requirements import require_extra
 from ids_pipeline.search import requirements
 from ids_pipeline.stages.partition import folds
 from ids_pipeline.stages.run import Cell
 from ids_pipeline.stages.stage import Work
 
 if TYPE_CHECKING:
+    from ids_pipeline.flows.folds import Folds
+    from ids_pipeline.search.backend import Backend
     from ids_pipeline.search.context import Context
 
 SELECTION_SHARE = 0.5
@@ -18,6 +22,8 @@ SCREENING_SHARE = 0.3
 
 def require(experiment: Experiment) -> None:
     """Refuse a cell whose searches cannot run here. It is cheap, and reads no data."""
+    if experiment.compute.scheduler:
+        require_extra("distributed", "`compute.scheduler`")
     requirements.require(
         experiment.features, experiment.screening, experiment.model, experiment.tuner, experiment.device
     )
@@ -39,4 +45,11 @@ def context(cell: Cell, work: Work) -> "Context":
         cell.run.threads,
         experiment.device,
         work.progress,
+        partial(_on_cluster, cell) if experiment.compute.scheduler else None,
     )
+
+
+def _on_cluster(cell: Cell, sample: "Folds", metric: str) -> "Backend":
+    from ids_pipeline.resources.cluster.backend import ClusterBackend
+
+    return ClusterBackend(cell.run.cluster, sample, metric)
