@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
+from itertools import islice
 
 from ids_pipeline.errors import InputError, suggestion
 from ids_pipeline.models.families import FAMILIES
@@ -71,5 +72,5 @@ def library_versions(*names: str) -> dict[str, str]:
         name: found.version
         for name in names
         for form in (name, f"{name}-cpu")
-        for found in metadata.distributions(name=form)
+        for found in islice(metadata.distributions(name=form), 1)
     }
