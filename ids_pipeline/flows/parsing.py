@@ -34,7 +34,7 @@ class Parsed(BaseModel):
     repairs: dict[str, int] = {}
     runs: list[Run] = []
 
-    def scans(self) -> Iterator[tuple[pl.LazyFrame, dict[str, pl.DataType]]]:
+    def scans(self) -> Iterator[tuple[pl.LazyFrame, dict[str, pl.String | pl.Float32]]]:
         """Each run's rows, with the types of its columns."""
         for run in self.runs:
             dtypes = {key: pl.String() if key in run.text else pl.Float32() for key in self.names}

@@ -21,7 +21,9 @@ def write(flows: pl.LazyFrame, test: pl.LazyFrame | None, schema: Schema, plan: 
         )
         sides["test"] = _placed(test, keys.select(ROW_HASH, SIDE, FOLD))
         counts.append(keys.select(SIDE, LABEL))
-    table = pl.concat(counts).group_by(side=SIDE, **{"class": LABEL}).len("rows").sort("side", "class")
+    table = (
+        pl.concat(counts).rename({SIDE: "side", LABEL: "class"}).group_by(pl.all()).len("rows").sort("side", "class")
+    )
     for side in ("train", "test"):
         require_both_kinds(side, table.filter(side=side)["class"].to_list(), schema.benign, plan)
     options = {"compression": "lz4", "row_group_size": 100_000, "lazy": True}

@@ -1,6 +1,5 @@
 """A file as tables with named columns and a layout, whatever its form."""
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -69,7 +68,7 @@ def _on_disk(stream: Stream, stack: ExitStack) -> Path:
         return stream.path.absolute()
     path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "unpacked.parquet"
     with path.open("wb") as copy:
-        shutil.copyfileobj(stream, copy)  # type: ignore[misc]
+        copy.writelines(iter(lambda: stream.read(2**20), b""))
     return path
 
 
