@@ -5,14 +5,14 @@ data:
   layout: unsw-nb15
   target: binary  # The paper does not say; `category` is the other reading.
 balance: none
-features: {method: importance, count: 24, components: 16}
+features: {method: importance, count: 24, components: 12}
 metric: accuracy
 model:
   family: cnn-gru-attention
   scaling: min-max
-  params: {epochs: 2}
+  params: {epochs: 5}
   # params: {}  # The paper's budget: 50, 100 or 200 epochs.
-budget: {trials: 10}
+budget: {trials: 9}
 grid:
   tuner:
     harmony: &tuner {method: harmony, population: 4, rows: 3000, folds: 1, guard: false}

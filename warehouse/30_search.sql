@@ -19,7 +19,7 @@ CREATE TABLE screening (
     run_id VARCHAR, rank INTEGER, family VARCHAR, kept BOOLEAN, round INTEGER, sample_rows BIGINT, value DOUBLE,
     accuracy DOUBLE, balanced_accuracy DOUBLE, roc_auc DOUBLE, macro_f1 DOUBLE, seconds DOUBLE, error VARCHAR
 );
-COMMENT ON TABLE screening IS 'One row per raced family, with its validation figures and seconds per fold in the last round that it finished (0: none). Figures compare within a round.';
+COMMENT ON TABLE screening IS 'One row per raced family, with its validation figures and seconds in the last round that it finished (0: none). Figures compare within a round.';
 
 CREATE TABLE trials (
     run_id VARCHAR, number INTEGER, state VARCHAR, family VARCHAR, params JSON, value DOUBLE, fold_values DOUBLE[],

@@ -9,8 +9,13 @@ from ids_pipeline.search.sampling import cap_for, training_rows
 from ids_pipeline.search.trial import Terms
 from ids_pipeline.search.validation import Fidelity
 
-FIRST_ROWS = 3000
+FIRST_ROWS, MOST_ROWS = 3000, 300_000
 LEAST_GROWTH, MOST_GROWTH = 1.5, 8
+
+
+def untimed_rows(folds: Folds) -> int:
+    """Under a budget in trials, the size follows from the data alone."""
+    return min(max(training_rows(folds) // 5, 4000), 50_000)
 
 
 def trial_seconds(budget: float) -> float:

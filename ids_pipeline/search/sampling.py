@@ -34,6 +34,13 @@ def thinned(folds: Folds, rows: int) -> Folds:
     return Folds(folds.header, real, folds.fold[kept], folds.name[kept], synthetic, folds.synthetic_for[made])
 
 
+def evened(folds: Folds) -> Folds:
+    """Share each class's weight equally among its distinct rows, so that no much-repeated flow decides a score."""
+    y = folds.real.y
+    weight = np.bincount(y, folds.real.weight)[y] / np.bincount(y)[y]
+    return replace(folds, real=replace(folds.real, weight=weight.astype(np.float32)))
+
+
 def _class_rows(folds: Folds) -> np.ndarray:
     """A cap applies to a class's real and synthetic rows apart."""
     parts = (folds.real.y[folds.fold != 0], folds.synthetic.y[folds.synthetic_for == 0])

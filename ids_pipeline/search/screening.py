@@ -11,9 +11,9 @@ from ids_pipeline.search.settings import ScreeningSettings
 from ids_pipeline.search.trial import Terms, Trial
 from ids_pipeline.search.validation import Fidelity
 
-ROUNDS = ((1 / 16, 1), (1 / 4, 1), (1, 2))
-"""Each round's share of the rows, and its folds."""
-THINNING = 3
+ROUNDS = (1 / 16, 1 / 4, 1)
+"""Each round's share of the rows."""
+THINNING = 4
 """One family in this many goes on to the next round."""
 TIME_SHARE = 0.25
 """By default, one family may take this share of the screening's seconds in a round."""
@@ -28,8 +28,8 @@ def screen(
         context.driver(folds, allowance, "screening"),
         settings.seconds or TIME_SHARE * allowance.whole.seconds,
     )
-    rounds = [Fidelity(cap_for(folds, settings.rows * share) if share < 1 else None, count) for share, count in ROUNDS]
-    rounds, runners = list(dict.fromkeys(rounds)), starts
+    caps = dict.fromkeys(cap_for(folds, training_rows(folds) * share) for share in ROUNDS)
+    rounds, runners = [Fidelity(cap, folds=1) for cap in caps], starts
     for fidelity in rounds:
         trials = driver.evaluate(runners, Terms(fidelity, seconds=limit, figures=True))
         runners = _going_on(trials, limit, max(math.ceil(len(runners) / THINNING), settings.keep + 1))
@@ -62,8 +62,12 @@ def _standing(family: str, history: list[Trial], rounds: list[Fidelity]) -> dict
     row = {"family": family, "round": 0, "value": None, "error": error}
     for trial in filter(lambda trial: trial.complete, trials):
         outcome = trial.outcome
-        row |= {"round": rounds.index(trial.request.terms.fidelity) + 1, "value": outcome.value, **outcome.figures}
-        row["seconds"] = outcome.seconds / len(outcome.curve)
+        row |= {
+            "round": rounds.index(trial.request.terms.fidelity) + 1,
+            "value": outcome.value,
+            "seconds": outcome.seconds,
+        }
+        row |= outcome.figures
     return row
 
 

@@ -89,7 +89,7 @@ class ScreeningSettings(Settings):
     """The families to race; by default, the nineteen of the `optuna-xgboost` experiment."""
     keep: int = Field(1, ge=1)
     """How many of the best go on to the tuner, which shares its budget among them."""
-    rows: int = Field(20_000, ge=100)
+    rows: int = Field(10_000, ge=100)
     """The training rows of the last round."""
     seconds: float | None = Field(None, gt=0)
     """The time limit of one family in one round. By default a share of the budget's seconds; none under trials."""

@@ -8,12 +8,13 @@ from pathlib import Path
 from ids_pipeline.flows.folds import Folds
 from ids_pipeline.models.families import FAMILIES
 from ids_pipeline.models.recipe import Recipe
+from ids_pipeline.models.space import whole
 from ids_pipeline.search.allowance import Allowance
 from ids_pipeline.search.context import Context
 from ids_pipeline.search.driver import Driver
-from ids_pipeline.search.fidelity import affordable_cap, trial_seconds
+from ids_pipeline.search.fidelity import MOST_ROWS, affordable_cap, trial_seconds, untimed_rows
 from ids_pipeline.search.methods import TUNERS
-from ids_pipeline.search.sampling import thinned
+from ids_pipeline.search.sampling import thinned, training_rows
 from ids_pipeline.search.settings import TunerSettings
 from ids_pipeline.search.space import Space
 from ids_pipeline.search.study import StudyFile
@@ -21,9 +22,6 @@ from ids_pipeline.search.trial import Predictions, Terms, Trial
 from ids_pipeline.search.tuners.problem import Problem
 from ids_pipeline.search.validation import Fidelity
 from ids_pipeline.search.verdict import Verdict, decide
-
-ROWS_UNDER_TRIALS = 20_000
-MOST_ROWS = 300_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Tuned:
 def tune(context: Context, starts: list[Recipe], settings: TunerSettings, allowance: Allowance) -> Tuned:
     """`starts` holds one recipe for each family, with only the parameters that are fixed."""
     timed = settings.rows is None and math.isfinite(allowance.seconds_left)
-    folds = thinned(context.folds, settings.rows or (MOST_ROWS if timed else ROWS_UNDER_TRIALS))
+    folds = thinned(context.folds, settings.rows or (MOST_ROWS if timed else untimed_rows(context.folds)))
     spaces = {start.family: _space(start, settings) for start in starts}
     driver = context.driver(folds, allowance, "trials", lambda trial: study.add(trial))
     fidelity = Fidelity(_cap(driver, folds, starts, settings) if timed else None, settings.folds)
@@ -65,7 +63,9 @@ def tune(context: Context, starts: list[Recipe], settings: TunerSettings, allowa
             if spaces[start.family] and not allowance.spent:
                 TUNERS[settings.method].load()(Problem(driver, folds, start, spaces[start.family], fidelity, settings))
     verdict = decide(driver.completed(fidelity), defaults, guard=settings.guard)
-    return Tuned(_settled(verdict.winner, starts), verdict, driver.history, driver.predictions(verdict.winner), path)
+    sample_share = training_rows(folds, fidelity.rows_per_class) / training_rows(context.folds)
+    recipe = _settled(verdict.winner, starts, sample_share)
+    return Tuned(recipe, verdict, driver.history, driver.predictions(verdict.winner), path)
 
 
 def _space(start: Recipe, settings: TunerSettings) -> Space:
@@ -79,6 +79,11 @@ def _cap(driver: Driver, folds: Folds, starts: list[Recipe], settings: TunerSett
     return affordable_cap(driver, folds, starts, seconds / min(settings.folds or math.inf, folds.header.count))
 
 
-def _settled(winner: Trial, starts: list[Recipe]) -> Recipe:
-    fixed = next(start.params for start in starts if start.family == winner.recipe.family)
-    return winner.recipe.model_copy(update={"params": winner.recipe.params | winner.outcome.settled | fixed})
+def _settled(winner: Trial, starts: list[Recipe], sample_share: float) -> Recipe:
+    """Early stopping ends sooner on a sample than all rows call for, so a boosted model gets more rounds."""
+    recipe, settled = winner.recipe, dict(winner.outcome.settled)
+    if "rounds" in settled:
+        allowed = whole(FAMILIES[recipe.family].defaults | recipe.params, "rounds")
+        settled["rounds"] = min(round(settled["rounds"] * min(sample_share**-0.25, 2)), allowed)
+    fixed = next(start.params for start in starts if start.family == recipe.family)
+    return recipe.model_copy(update={"params": recipe.params | settled | fixed})

@@ -118,7 +118,14 @@ def test_without_time_the_first_trial_scores_one_fold(make_context):
     result = tuned(make_context(9000), models=["xgboost"], allowance=Allowance(seconds=0))
     (trial,) = result.trials
     assert trial.complete and set(result.predictions.fold) == {0} and trial.request.terms.fidelity.rows_per_class
-    assert result.recipe.params["rounds"] == trial.outcome.settled["rounds"]
+
+
+@pytest.mark.parametrize(("rows", "growth"), [(3200, 1), (200, 2), (100, 2)])
+def test_rounds_that_settled_on_a_sample_grow_for_the_final_fit(make_context, rows, growth):
+    result = tuned(make_context(4800), "none", models=["xgboost"], rows=rows, folds=1)
+    assert result.recipe.params["rounds"] == pytest.approx(
+        growth * result.trials[0].outcome.settled["rounds"], rel=0.03
+    )
 
 
 def test_a_fit_in_flight_stops_at_its_time_limit(make_context):

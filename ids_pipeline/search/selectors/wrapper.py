@@ -9,7 +9,7 @@ from ids_pipeline.models.recipe import Recipe
 from ids_pipeline.search.allowance import Allowance
 from ids_pipeline.search.driver import Driver
 from ids_pipeline.search.optimisers.contract import Optimiser, minimise
-from ids_pipeline.search.sampling import cap_for, thinned
+from ids_pipeline.search.sampling import cap_for, evened, thinned
 from ids_pipeline.search.selection import Choice, Selection
 from ids_pipeline.search.settings import FeatureSettings
 from ids_pipeline.search.trial import Terms, Trial
@@ -18,14 +18,15 @@ from ids_pipeline.search.validation import Fidelity
 EXPLORING = 0.7
 """Its share of the seconds."""
 EXPLORING_FOLDS = 1
-FINALISTS = 8
+FINALISTS = 6
+CONFIRMING = Terms(Fidelity(folds=3))
 CONFIRMING_GROWTH = 10
 
 
 def by_optimiser(selection: Selection, settings: FeatureSettings) -> Choice:
     context, run = selection.context, len(selection.histories)
     seconds = selection.allowance.seconds_left / max(selection.searches - run, 1)
-    folds = thinned(context.folds, settings.rows * CONFIRMING_GROWTH)
+    folds = thinned(evened(context.folds), settings.rows * CONFIRMING_GROWTH)
     driver = context.driver(folds, Allowance(seconds, settings.proposals), f"selection-{run}")
     search = SubsetSearch(driver, context.recipe(settings.classifier, selection.names), settings)
     winner = search.confirm(search.explore(Fidelity(cap_for(folds, settings.rows), EXPLORING_FOLDS)))
@@ -62,8 +63,8 @@ class SubsetSearch:
         return sorted(self.driver.completed(fidelity), key=self.loss)[:FINALISTS]
 
     def confirm(self, finalists: list[Trial]) -> Trial:
-        """The best on all folds; the best explored, if there is no time for that."""
-        trials = self.driver.evaluate([trial.recipe for trial in finalists], Terms(), counted=False)
+        """The best on more rows and folds; the best explored, if there is no time for that."""
+        trials = self.driver.evaluate([trial.recipe for trial in finalists], CONFIRMING, counted=False)
         return min([trial for trial in trials if trial.complete] or finalists, key=self.loss)
 
     def subset(self, point: np.ndarray) -> tuple[str, ...]:
@@ -76,7 +77,7 @@ class SubsetSearch:
 
     def row(self, trial: Trial, winner: Trial) -> dict[str, object]:
         return trial.row() | {
-            "phase": "confirm" if trial.request.terms == Terms() else "explore",
+            "phase": "confirm" if trial.request.terms == CONFIRMING else "explore",
             "features": list(trial.recipe.features),
             "loss": self.loss(trial) if math.isfinite(trial.loss) else None,
             "winner": trial is winner,
