@@ -43,10 +43,7 @@ CLASSIFIER_ALONE = """
         / m.test_rows AS binary_accuracy, classifier_detection_rate, classifier_false_alarm_rate
     FROM operating_points, metrics m, (SELECT sum(test_rows) AS attacks FROM unseen_attacks) WHERE deployed
 """
-LEFT_OUT = """
-    SELECT attack, test_rows, novelty_share, recall, false_alarm_rate, classifier_recall, classifier_false_alarm_rate
-    FROM leave_one_out ORDER BY attack
-"""
+LEFT_OUT = "SELECT * FROM leave_one_out ORDER BY attack"
 
 
 def command(home, *words):
@@ -92,6 +89,8 @@ def leave_one_out(files, shared):
         for title, figure in (("Mean recall", "recall"), ("Mean false-alarm rate", "false_alarm_rate")):
             means = mean(ours, figure), mean(ours, f"classifier_{figure}"), mean(baseline, figure)
             row(Path(file).stem, f"**{title}**", "", "", *means)
+        distinct = [mean(rows, "distinct_false_alarm_rate") for rows in (ours, baseline)]
+        row(Path(file).stem, "**The same, each flow once**", "", "", distinct[0], "", distinct[1])
 
 
 def mean(rows, figure):

@@ -62,10 +62,11 @@ CREATE TABLE leave_one_out (
     novelty_share DOUBLE,
     recall DOUBLE,
     false_alarm_rate DOUBLE,
+    distinct_false_alarm_rate DOUBLE,
     classifier_recall DOUBLE,
     classifier_false_alarm_rate DOUBLE
 );
-COMMENT ON TABLE leave_one_out IS 'One row per run and attack: the figures on its test rows, and on benign ones, of a pipeline run without it. The classifier_ columns leave the novelty detector out and give the classifier the whole budget.';
+COMMENT ON TABLE leave_one_out IS 'One row per run and attack: the figures on its test rows, and on benign ones, of a pipeline run without it. distinct_false_alarm_rate counts a repeated flow once. The classifier_ columns leave the novelty detector out and give the classifier the whole budget.';
 
 CREATE TABLE transfer (
     run_id VARCHAR,

@@ -9,8 +9,8 @@ from ids_pipeline.search.calibration.notes import percent
 from ids_pipeline.search.calibration.thresholds import Scores
 
 
-def left_out(reference: Reference, test: Scores, attack: np.ndarray, budget: float) -> Row:
-    """For the benign test rows and those of one attack. Without novelty, the classifier has the whole budget."""
+def left_out(reference: Reference, test: Scores, attack: np.ndarray, first: np.ndarray, budget: float) -> Row:
+    """For the benign test rows and those of one attack. `first` marks one copy of each flow."""
     both, alone = (each.alerts(test, budget) for each in (reference, reference.classifier))
     return {
         "budget": budget,
@@ -18,6 +18,7 @@ def left_out(reference: Reference, test: Scores, attack: np.ndarray, budget: flo
         "novelty_share": reference.novelty_share,
         "recall": float(both[attack].mean()),
         "false_alarm_rate": float(both[~attack].mean()),
+        "distinct_false_alarm_rate": float(both[first & ~attack].mean()),
         "classifier_recall": float(alone[attack].mean()),
         "classifier_false_alarm_rate": float(alone[~attack].mean()),
     }

@@ -1,10 +1,11 @@
 """The part of the `model` stage that spends a false-alarm budget."""
 
 from dataclasses import asdict
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ids_pipeline.errors import InputError
-from ids_pipeline.flows.schema import ROW_HASH
+from ids_pipeline.flows.schema import LABEL, ROW_HASH
 from ids_pipeline.resources.store import Summary
 from ids_pipeline.stages.partition import folds, side, split
 from ids_pipeline.stages.run import Cell
@@ -12,6 +13,8 @@ from ids_pipeline.stages.stage import Work
 
 if TYPE_CHECKING:
     from ids_pipeline.models.detector import Detector
+    from ids_pipeline.search.calibration.choice import Candidate
+    from ids_pipeline.search.calibration.sample import Sample
 
 
 def calibration_digest(cell: Cell) -> str | None:
@@ -54,9 +57,7 @@ def calibrated(cell: Cell, work: Work, detector: "Detector") -> tuple["Detector"
 def _watching(cell: Cell, work: Work, detector: "Detector", rate: float) -> tuple["Detector", list[str]]:
     """With the novelty detector that leave-one-attack-out on training rows prefers, which may be none."""
     from ids_pipeline.models.novelty import UNKNOWN
-    from ids_pipeline.search.calibration.budget import with_novelty
     from ids_pipeline.search.calibration.choice import ranked
-    from ids_pipeline.search.calibration.notes import verdict
     from ids_pipeline.search.calibration.rehearsal import rehearsals
     from ids_pipeline.search.calibration.sample import Sample
 
@@ -69,7 +70,20 @@ def _watching(cell: Cell, work: Work, detector: "Detector", rate: float) -> tupl
     for rehearsal in rehearsals(data, sample, recipe, cell.run.threads):
         done.append(rehearsal)
         work.progress(len(done) / len(sample.attacks))
-    candidates = ranked(done, rate)
-    work.table("novelty_candidates", [asdict(each) | {"chosen": each is candidates[0]} for each in candidates])
-    row = side(cell, "train").head(1).collect()
-    return with_novelty(detector, data, sample, candidates[0], row), [verdict(candidates, sample)]
+    return _chosen(cell, work, detector, sample, ranked(done, rate), rate)
+
+
+def _chosen(
+    cell: Cell, work: Work, detector: "Detector", sample: "Sample", candidates: list["Candidate"], rate: float
+) -> tuple["Detector", list[str]]:
+    import polars as pl
+
+    from ids_pipeline.search.calibration.budget import fitted_novelty, with_novelty
+    from ids_pipeline.search.calibration.notes import verdict
+    from ids_pipeline.search.calibration.repeats import Repeats, first_quiet
+
+    benign = side(cell, "train").filter(pl.col(LABEL).is_in(detector.header.data.benign))
+    fit = cache(partial(fitted_novelty, detector, folds(cell), sample, benign.head(1).collect()))
+    chosen = first_quiet(candidates, detector, fit, side(cell, "calibration"), Repeats.among(benign), rate)
+    work.table("novelty_candidates", [asdict(each) | {"chosen": each is chosen} for each in candidates])
+    return with_novelty(detector, fit, chosen), [verdict(chosen, candidates, sample)]

@@ -4,7 +4,7 @@ import shutil
 from typing import Any
 
 from ids_pipeline.errors import InputError
-from ids_pipeline.flows.schema import LABEL, NAME
+from ids_pipeline.flows.schema import LABEL, NAME, ROW_HASH
 from ids_pipeline.resources.store import Summary
 from ids_pipeline.stages.alarms import reference_of, trained_names
 from ids_pipeline.stages.data import flows, gated, raw
@@ -64,8 +64,10 @@ def _left_out(cell: Cell, name: str) -> Summary:
 
         fitted, benign = detector(blind), pl.col(LABEL).is_in(benign_classes(cell))
         test = side(cell, "test").filter(benign | (pl.col(NAME) == name))
-        attack = test.select(~benign).collect().to_series().to_numpy()
-        return {"attack": name} | left_out(reference_of(blind, fitted), scores(fitted, test), attack, rate)
+        attack, first = (
+            test.select(~benign, first=pl.struct(LABEL, ROW_HASH).is_first_distinct()).collect().to_numpy().T
+        )
+        return {"attack": name} | left_out(reference_of(blind, fitted), scores(fitted, test), attack, first, rate)
 
     inputs = [model(blind).digest, split(cell).files, benign_classes(cell)]
     return ensure(blind, "left-out", [1, name], Job(inputs, build)).summary

@@ -94,6 +94,7 @@ def test_leaving_an_attack_out_shows_what_novelty_adds(sql):
     rows = sql("SELECT * FROM leave_one_out")
     assert [row["attack"] for row in rows] == ["flood", "scan"]
     assert all(row["recall"] == 1 and row["classifier_recall"] < 0.3 for row in rows)
+    assert all(0 < row["distinct_false_alarm_rate"] == row["false_alarm_rate"] < 0.04 for row in rows)
 
 
 def test_a_left_out_attack_reaches_no_search(cell):
@@ -124,6 +125,17 @@ def test_without_a_budget_other_training_rows_set_the_operating_points(cell_of, 
     assert [point.get("thresholds_from") for point in points] == [source] * 4 + [None]
     assert [point["deployed"] for point in points] == [False] * 4 + [True]
     assert points[3]["false_alarm_rate"] < 0.04
+
+
+def test_an_odd_benign_flow_that_repeats_does_not_flood_the_alerts(cell_of, files, tmp_path):
+    flows = pl.read_csv(files["files"])
+    heartbeat = flows.filter(label="normal").head(1).with_columns(entropy=pl.lit(9000.0))
+    pl.concat([flows, *[heartbeat] * 2000]).write_csv(tmp_path / "beating.csv")
+    beating = cell_of(data={"files": tmp_path / "beating.csv", "test": files["test"]})
+    repeated = side(beating, "train").filter(pl.col("entropy") == 9000).collect()
+    assert repeated.height == 2000
+    assert not detector(beating).predict(repeated)["alert"].any()
+    assert not model(beating).table("novelty_candidates")["chosen"][0]
 
 
 def test_other_data_with_other_columns_is_refused(cell_of, files, tmp_path):

@@ -18,15 +18,17 @@ from ids_pipeline.search.calibration.thresholds import Scores, Thresholds
 _BATCH_ROWS = 100_000
 
 
-def with_novelty(detector: Detector, folds: Folds, sample: Sample, chosen: Candidate, row: pl.DataFrame) -> Detector:
-    """Fit the chosen method on the whole sample. `row` is any training flow: it holds the constants."""
-    if chosen.method is None:
-        return detector
+def fitted_novelty(detector: Detector, folds: Folds, sample: Sample, row: pl.DataFrame, method: str) -> Novelty:
+    """On the whole sample. `row` is any training flow: it holds the constants."""
     X, seed = folds.real.X, detector.model.header.recipe.seed
     attacks = [X[group.rows] for group in sample.attacks]
-    novelty = fit_novelty(X[sample.benign.rows], attacks, folds.header.coding, METHODS[chosen.method], seed)
-    novelty = with_constants(novelty, _constants(detector.header.data, row))
-    return replace(detector, novelty=_updated(novelty, share=chosen.share, lean=chosen.lean))
+    novelty = fit_novelty(X[sample.benign.rows], attacks, folds.header.coding, METHODS[method], seed)
+    return with_constants(novelty, _constants(detector.header.data, row))
+
+
+def with_novelty(detector: Detector, fit: Callable[[str], Novelty], chosen: Candidate) -> Detector:
+    novelty = _updated(fit(chosen.method), share=chosen.share, lean=chosen.lean) if chosen.method else None
+    return replace(detector, novelty=novelty)
 
 
 def with_thresholds(detector: Detector, thresholds: Thresholds) -> Detector:

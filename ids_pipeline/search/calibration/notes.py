@@ -38,9 +38,11 @@ def cautions(alerts: np.ndarray, hashes: np.ndarray, rate: float) -> Iterator[st
         )
 
 
-def verdict(candidates: Sequence[Candidate], sample: Sample) -> str:
-    chosen, alone = candidates[0], next(each for each in candidates if each.method is None)
+def verdict(chosen: Candidate, candidates: Sequence[Candidate], sample: Sample) -> str:
+    alone = next(each for each in candidates if each.method is None)
     trial = f"each of {len(sample.attacks)} {'clusters of attack flows' if sample.clustered else 'attacks'}"
+    if chosen is alone is not candidates[0]:
+        return "There is no novelty detector: those that helped would exceed the budget on benign flows that repeat."
     if chosen is alone:
         return f"There is no novelty detector: with {trial} left out of training in turn, none helped."
     return (
