@@ -3,8 +3,9 @@
     python benchmarks/unseen.py nsl-kdd KDDTrain+.txt KDDTest+.txt
     python benchmarks/unseen.py leave-one-out train_test_network.parquet RT_IOT2022.zip
 
-The baseline is XGBoost with its library's defaults, attack against benign, on every feature and unbalanced rows. Its
-threshold is set by the same rule, and it has no novelty detector.
+The baseline is XGBoost with its library's defaults, on every feature and unbalanced rows, and without a novelty
+detector. Its threshold is set by the same rule. On NSL-KDD it learns attack against benign; elsewhere it learns the
+same classes as the pipeline, and so has the same split.
 """
 
 import argparse
@@ -63,10 +64,6 @@ def row(*cells):
     print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
-def untuned(settings):
-    return settings | UNTUNED | {"data": settings["data"] | {"target": "binary"}}
-
-
 def nsl_kdd(files, shared):
     train, test = files
     settings = shared | {"data": {"files": train, "test": test}, "false_alarms": 0.02}
@@ -74,7 +71,7 @@ def nsl_kdd(files, shared):
     [ours], [alone] = measured(settings, OFFICIAL_SPLIT, CLASSIFIER_ALONE)
     row("ids-pipeline", *ours.values())
     row("Its classifier alone", *alone.values(), "", "")
-    [[baseline]] = measured(untuned(settings), OFFICIAL_SPLIT)
+    [[baseline]] = measured(settings | UNTUNED | {"data": settings["data"] | {"target": "binary"}}, OFFICIAL_SPLIT)
     row("Untuned XGBoost", *baseline.values())
 
 
@@ -82,7 +79,7 @@ def leave_one_out(files, shared):
     row("Data", "Attack", "Test rows", "Novelty's share", "Recall", "Without novelty", "Untuned XGBoost")
     for file in files:
         settings = shared | {"data": {"files": file}, "false_alarms": 0.01, "evaluation": {"leave_one_out": True}}
-        [ours], [baseline] = measured(settings, LEFT_OUT), measured(untuned(settings), LEFT_OUT)
+        [ours], [baseline] = measured(settings, LEFT_OUT), measured(settings | UNTUNED, LEFT_OUT)
         for our, its in zip(ours, baseline, strict=True):
             described = our["attack"], our["test_rows"], f"{our['novelty_share']:.0%}"
             row(Path(file).stem, *described, our["recall"], our["classifier_recall"], its["recall"])
