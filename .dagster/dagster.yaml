@@ -1,6 +1,9 @@
 telemetry:
   enabled: false
 
+nux:
+  enabled: false
+
 # Each run uses every core, so runs that the UI, schedules and sensors request take turns.
 concurrency:
   runs:

@@ -64,7 +64,7 @@ def _value(key: str, value: Any) -> Any:
         return _table([{"name": name, "value": each} for name, each in value.items()])
     if isinstance(value, list):
         return _table([each if isinstance(each, dict) else {key: each} for each in value])
-    return value
+    return round(value, 6) if isinstance(value, float) else value
 
 
 def _table(rows: list[dict[str, Any]]) -> dg.TableMetadataValue:

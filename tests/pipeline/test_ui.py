@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from ids_pipeline.assets.running import instance
 
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 STALENESS = "{ assetNodes { assetKey { path } staleStatus } }"
 RELOAD = 'mutation { reloadRepositoryLocation(repositoryLocationName: "ids_pipeline") { __typename } }'
 
@@ -64,21 +65,22 @@ def test_the_ui_shows_the_commands_run_and_materialises_a_change(home, flows_fil
         until(lambda: "lab/model" in stale(address))
         assert "lab/features" not in stale(address)
 
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_viewport_size({"width": 1700, "height": 1000})
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[OFFLINE]).new_page()
+        page.set_viewport_size({"width": 4200, "height": 1400})
         page.set_default_timeout(90_000)
-        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(f"{address}/runs")
         expect(page.get_by_text("run_lab").first).to_be_visible(timeout=90_000)
         page.goto(f"{address}/locations/ids_pipeline/jobs/run_lab")
         page.get_by_role("button", name="Materialize all").wait_for()
+        expect(page.get_by_text("Unsynced").first).to_be_attached(timeout=60_000)
         page.screenshot(path=tmp_path / "stale.png")
         page.get_by_role("button", name="Materialize all").click()
         finished = dg.RunsFilter(statuses=[dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE])
         until(lambda: len(dagster.get_runs(finished)) == 2)
         assert all(run.is_success for run in dagster.get_runs())
         assert stale(address) == set()
-        for asset, text in (("clean", "dropped_columns"), ("evaluation", "macro_f1")):
+        page.set_viewport_size({"width": 1500, "height": 1700})
+        for asset, text in (("clean", "dropped_columns"), ("evaluation", "macro_f1"), ("report", "roc (figure)")):
             page.goto(f"{address}/assets/lab/{asset}")
             expect(page.get_by_text(text).first).to_be_visible(timeout=90_000)
             page.screenshot(path=tmp_path / f"{asset}.png")
