@@ -141,7 +141,7 @@ def export(
     export(context.obj, name, output)
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True})  # A query may start with a `--` comment.
 def sql(
     context: Context,
     query: Annotated[str, Argument(help="DuckDB SQL. Tables that you create last.")],

@@ -65,5 +65,5 @@ class LocalBackend:
                 free.put(validator)
 
         # The limit on BLAS is process-wide: held here, it cannot be lifted by the first fit to finish.
-        with limited(learner(batch[0].recipe.family), self.threads), ThreadPoolExecutor(lanes) as pool:
+        with limited(learner(batch[0].recipe.family).__name__, self.threads), ThreadPoolExecutor(lanes) as pool:
             yield from pool.map(in_lane, batch)

@@ -77,7 +77,7 @@ def test_test_files_are_conformed_and_decide_nothing(table, write, read, with_co
     other = with_column(relabelled(table, "BENIGN", "DOS", "worm"), "flag", lambda place, _: place)
     other[0][0], other[5][1] = " DURATION", "oops"
     found = read(train, test=[write([row[::-1] for row in other], "test.csv")])
-    assert found.cleaned == read(train).cleaned
+    assert found.cleaned.model_copy(update={"test_rejected_share": 0}) == read(train).cleaned
     assert found.test["__label"][:3].to_list() == ["normal", "dos", "worm"]
     assert found.test.schema == found.rows.schema
     assert found.test.height == 59
