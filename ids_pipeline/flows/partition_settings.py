@@ -23,7 +23,7 @@ class BalanceSettings(Settings):
 
     method: Annotated[str, one_of(("smote", "weights", "none"))] = "smote"
     """`smote`, `weights` (class weights) or `none`."""
-    max_rows: int | None = Field(2000, ge=1)
+    max_rows: int | None = Field(1000, ge=1)
     """SMOTE raises no class past this many rows. Set this and `max_factor` to `null` to balance fully."""
     max_factor: float | None = Field(10, ge=1)
     """SMOTE multiplies no class by more than this."""

@@ -13,6 +13,7 @@ from ids_pipeline.search.sampling import thinned
 ROWS = 8000
 SAME_ORDER = 0.9999
 """Trees see only the order of a column's values, so of two columns with this rank correlation one is enough."""
+STANDARD_ERRORS = 4
 DECOYS = 5
 JUDGE = {"rounds": 12, "learning_rate": 0.5, "max_depth": 6, "colsample_bytree": 0.5, "max_bin": 64}
 
@@ -22,15 +23,26 @@ Reasons = dict[str, str]
 def needed_features(folds: Folds, seed: int, threads: int) -> dict[str, str | None]:
     """Each feature's reason for being dropped, or None. The sample keeps rare classes whole."""
     names, sample = tuple(folds.header.coding.names), thinned(folds, ROWS)
-    dropped = _redundant(names, sample.real.X)
+    filled = np.nan_to_num(sample.real.X, nan=-np.inf)
+    ranks = np.array([np.unique(column, return_inverse=True)[1] for column in filled.T], np.float64)
+    dropped = _redundant(names, ranks)
     if others := tuple(name for name in names if name not in dropped):
-        dropped |= _useless(Recipe(features=others, family="xgboost", params=JUDGE, seed=seed), sample, threads)
+        useless = _useless(Recipe(features=others, family="xgboost", params=JUDGE, seed=seed), sample, threads)
+        marking = np.array(names)[_marks_a_class(ranks, sample.real.y)]
+        dropped |= {name: reason for name, reason in useless.items() if name not in marking}
     return {name: dropped.get(name) if len(dropped) < len(names) else None for name in names}
 
 
-def _redundant(names: tuple[str, ...], X: np.ndarray) -> Reasons:
-    filled = np.nan_to_num(X, nan=-np.inf)
-    ranks = np.array([np.unique(column, return_inverse=True)[1] for column in filled.T], np.float64)
+def _marks_a_class(ranks: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Where some class stands apart from the rest. A quick model may do without such a column, and a full one not."""
+    counts, marks = np.bincount(y), np.zeros(len(ranks), bool)
+    for code in np.flatnonzero(counts):
+        gap = np.abs(ranks[:, y == code].mean(axis=1) - ranks.mean(axis=1))
+        marks |= gap > STANDARD_ERRORS * ranks.std(axis=1) / np.sqrt(counts[code])
+    return marks
+
+
+def _redundant(names: tuple[str, ...], ranks: np.ndarray) -> Reasons:
     varies = ranks.any(axis=1)
     dropped = {name: "constant in a sample of the training rows" for name in np.array(names)[~varies].tolist()}
     varied = np.array(names)[varies].tolist()
@@ -56,5 +68,5 @@ def _useless(recipe: Recipe, folds: Folds, threads: int) -> Reasons:
     for kind in ("total_gain", "gain"):
         scores = booster.get_score(importance_type=kind)
         gains = np.array([scores.get(f"f{column}", 0.0) for column in range(len(recipe.features) + DECOYS)])
-        beaten &= gains[:-DECOYS] <= gains[-DECOYS:].max()
+        beaten &= gains[:-DECOYS] <= np.median(gains[-DECOYS:])
     return dict.fromkeys(np.array(recipe.features)[beaten].tolist(), "tells a quick model no more than noise does")

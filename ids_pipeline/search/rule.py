@@ -11,9 +11,9 @@ from ids_pipeline.models.confusion import Confusion
 from ids_pipeline.search.trial import Predictions
 
 POWERS = (0, 0.125, 0.25, 0.375, 0.5, 0.75, 1)
-STEPS = (1, 1.5, 1 / 1.5, 2.5, 1 / 2.5)
+STEPS = (1, 1.4, 1 / 1.4, 2, 1 / 2)
 LEAST_ROWS = 30
-"""A class with fewer validation rows gets no factor of its own: it would only fit noise."""
+"""A class with fewer validation rows gets no factor of its own and no say in the power: it would fit noise."""
 SURE = 0.999
 """Rows this certain are left as they are while rules are tried, which makes a try cheap."""
 
@@ -23,16 +23,20 @@ Judge = Callable[[np.ndarray], float]
 def best_factors(predicted: Predictions, metric: str) -> tuple[float, ...]:
     """A factor for each class: its rarity to the best power, then one pass of adjustments class by class."""
     classes = predicted.probabilities.shape[1]
-    judge = _judge(predicted, metric)
+    common = np.bincount(predicted.y, minlength=classes) >= LEAST_ROWS
     totals = np.maximum(np.bincount(predicted.y, predicted.weight, classes), 1)
-    factors = max(((totals.max() / totals) ** power for power in POWERS), key=judge)
-    for code in np.flatnonzero(np.bincount(predicted.y, minlength=classes) >= LEAST_ROWS):
+    factors = np.ones(classes)
+    if common.sum() > 1:
+        powers = ((totals.max() / totals) ** power for power in POWERS)
+        factors = max(powers, key=_judge(predicted, metric, common[predicted.y]))
+    judge = _judge(predicted, metric, np.ones(len(predicted.y), bool))
+    for code in np.flatnonzero(common):
         factors = max((factors * np.where(np.arange(classes) == code, step, 1) for step in STEPS), key=judge)
     return tuple(factors.tolist())
 
 
-def _judge(predicted: Predictions, metric: str) -> Judge:
-    y, weight, probabilities = predicted.y, predicted.weight, predicted.probabilities
+def _judge(predicted: Predictions, metric: str, rows: np.ndarray) -> Judge:
+    y, weight, probabilities = predicted.y[rows], predicted.weight[rows], predicted.probabilities[rows]
     classes, sure = probabilities.shape[1], probabilities.max(axis=1) > SURE
     settled = Confusion.of(y[sure], probabilities[sure].argmax(axis=1), classes, weight[sure]).counts
     y, weight, probabilities = y[~sure], weight[~sure], probabilities[~sure]

@@ -10,6 +10,7 @@ from ids_pipeline.models.families import FAMILIES
 from ids_pipeline.models.recipe import Recipe
 from ids_pipeline.models.space import whole
 from ids_pipeline.search.allowance import Allowance
+from ids_pipeline.search.confirming import SEARCH_SHARE, confirmed
 from ids_pipeline.search.context import Context
 from ids_pipeline.search.driver import Driver
 from ids_pipeline.search.fidelity import MOST_ROWS, affordable_cap, trial_seconds, untimed_rows
@@ -56,14 +57,18 @@ def tune(context: Context, starts: list[Recipe], settings: TunerSettings, allowa
     fidelity = Fidelity(_cap(driver, folds, starts, settings) if timed else None, settings.folds)
     path = context.scratch / "study.log"
     study = StudyFile(path, spaces, fidelity)
-    defaults = driver.evaluate(starts, Terms(fidelity, insist=True))
-    for place, start in enumerate(starts):
-        share = 1 / (len(starts) - place)
-        with allowance.portion(seconds=share, trials=share):
-            if spaces[start.family] and not allowance.spent:
-                TUNERS[settings.method].load()(Problem(driver, folds, start, spaces[start.family], fidelity, settings))
+    confirm = timed and fidelity.rows_per_class is not None
+    with allowance.portion(seconds=SEARCH_SHARE if confirm else 1):
+        defaults = driver.evaluate(starts, Terms(fidelity, insist=True))
+        for place, start in enumerate(starts):
+            share, space = 1 / (len(starts) - place), spaces[start.family]
+            with allowance.portion(seconds=share, trials=share):
+                if space and not allowance.spent:
+                    TUNERS[settings.method].load()(Problem(driver, folds, start, space, fidelity, settings))
     verdict = decide(driver.completed(fidelity), defaults, guard=settings.guard)
-    sample_share = training_rows(folds, fidelity.rows_per_class) / training_rows(context.folds)
+    verdict = confirmed(verdict, defaults, driver, folds, guard=settings.guard) if confirm else verdict
+    rows_per_class = verdict.winner.request.terms.fidelity.rows_per_class
+    sample_share = training_rows(folds, rows_per_class) / training_rows(context.folds)
     recipe = _settled(verdict.winner, starts, sample_share)
     return Tuned(recipe, verdict, driver.history, driver.predictions(verdict.winner), path)
 
@@ -74,8 +79,7 @@ def _space(start: Recipe, settings: TunerSettings) -> Space:
 
 
 def _cap(driver: Driver, folds: Folds, starts: list[Recipe], settings: TunerSettings) -> int | None:
-    left = driver.allowance.whole.seconds
-    seconds = left / 2 if settings.method == "none" else trial_seconds(left)
+    seconds = trial_seconds(driver.allowance.whole.seconds * SEARCH_SHARE)
     return affordable_cap(driver, folds, starts, seconds / min(settings.folds or math.inf, folds.header.count))
 
 

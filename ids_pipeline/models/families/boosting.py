@@ -9,11 +9,11 @@ BOOSTING: dict[str, Family] = {
         "raw",
         defaults={
             "rounds": 300,
-            "learning_rate": 0.3,
-            "max_depth": 6,
+            "learning_rate": 0.25,
+            "max_depth": 7,
             "min_child_weight": 0.3,
             "subsample": 1.0,
-            "colsample_bytree": 0.5,
+            "colsample_bytree": 0.6,
             "reg_lambda": 1.0,
         },
         space={
