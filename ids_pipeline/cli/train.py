@@ -7,7 +7,7 @@ from typing import Any
 from ids_pipeline.atomic import remove, write_text
 from ids_pipeline.cli.console import err
 from ids_pipeline.cli.run import run
-from ids_pipeline.config.files import experiment_files, find, read, validated, write_sealed
+from ids_pipeline.config.files import experiment_files, find, load, read, validated, write_sealed
 from ids_pipeline.errors import InputError
 from ids_pipeline.home import Home, checked_name
 from ids_pipeline.resources.gate import GateRunner
@@ -20,6 +20,8 @@ def train(
 ) -> None:
     name = checked_name(name or _stem(data["files"][0]))
     data |= {role: [_from_home(home, path) for path in data[role] or ()] for role in ("files", "test")}
+    if like and not data["label"]:
+        data["target"] = data["target"] or load(home, like).data.target
     settings = (read(find(home, like)) if like else {}) | {"data": {key: value for key, value in data.items() if value}}
     settings |= {key: value for key, value in options.items() if value is not None}
     validated(settings, "train")
