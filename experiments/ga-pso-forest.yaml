@@ -1,7 +1,7 @@
 # Khan (2024), Communications on Applied Nonlinear Analysis 31(2s)
 description: The GA+PSO hybrid selects features of NSL-KDD for a random forest, against other selectors and models.
 data:
-  files: data/nsl-kdd/KDDTrain+_20Percent.txt
+  files: data/nsl-kdd/KDDTrain+_20Percent.txt  # From the NSL-KDD archive: `fetch` brings only the full files.
   layout: nsl-kdd
   target: category
 balance: none

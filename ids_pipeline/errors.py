@@ -16,6 +16,10 @@ class InputError(PipelineError):
     exit_status = 2
 
 
+class AbsentTargetError(InputError):
+    """The data does not offer the target. A grid goes on with those that it does offer."""
+
+
 class GateError(PipelineError):
     """A quality gate refused the data."""
 

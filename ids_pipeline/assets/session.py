@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ids_pipeline.config.files import load
-from ids_pipeline.errors import GateError
+from ids_pipeline.errors import AbsentTargetError, GateError
 from ids_pipeline.home import Home
 from ids_pipeline.resources.gate import GateRunner
 from ids_pipeline.resources.store import Artifact
@@ -51,6 +51,8 @@ class Session:
     def conclude(self, run: Run) -> Exception | None:
         """The first error of any cell. After a whole run without one, what it did not use is superseded."""
         errors = [error for cell in (*run.cells, run.whole) for error in cell.errors.values()]
+        if not all(isinstance(cell.errors.get(clean), AbsentTargetError) for cell in run.cells):
+            errors = [error for error in errors if not isinstance(error, AbsentTargetError)]
         errors = errors or [refusal for cell in run.cells if clean in cell.artifacts and (refusal := _refusal(cell))]
         if not errors and warehouse in run.whole.artifacts:
             run.store.keep(run.name, run.used)

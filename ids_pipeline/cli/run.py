@@ -6,7 +6,7 @@ from contextlib import closing
 from ids_pipeline.assets.session import Session
 from ids_pipeline.cli.console import err, out, print_table, progress
 from ids_pipeline.config.files import load
-from ids_pipeline.errors import PipelineError
+from ids_pipeline.errors import AbsentTargetError, PipelineError
 from ids_pipeline.home import Home
 from ids_pipeline.resources.gate import GateRunner
 from ids_pipeline.stages.evaluation import evaluation, marks
@@ -75,6 +75,12 @@ def _notes(run: Run) -> list[str]:
     """What the stages have to say of the best cell and of the whole, and which cells failed."""
     fitted = any(model in cell.artifacts for cell in run.cells)
     artifacts = [*(best_cell(run) if fitted else run.cells[0]).artifacts.values(), *run.whole.artifacts.values()]
-    failed = [f"The cell {cell.label} failed." for cell in run.cells if fitted and evaluation in cell.errors]
+    failed = list(dict.fromkeys(_failure(cell) for cell in run.cells if fitted and evaluation in cell.errors))
     marked = [f"Marked: {mark}." for mark in (marks(best_cell(run)) if fitted else ())]
     return marked + [note for artifact in artifacts for note in artifact.summary.get("notes", ())] + failed
+
+
+def _failure(cell: Cell) -> str:
+    if isinstance(cell.errors[evaluation], AbsentTargetError):
+        return f"The data has no target {cell.experiment.data.target}, so those cells are left out."
+    return f"The cell {cell.label} failed."

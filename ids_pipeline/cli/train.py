@@ -20,9 +20,12 @@ def train(
 ) -> None:
     name = checked_name(name or _stem(data["files"][0]))
     data |= {role: [_from_home(home, path) for path in data[role] or ()] for role in ("files", "test")}
-    if like and not data["label"]:
-        data["target"] = data["target"] or load(home, like).data.target
-    settings = (read(find(home, like)) if like else {}) | {"data": {key: value for key, value in data.items() if value}}
+    method = read(find(home, like)) if like else {}
+    if like and not (data["label"] or data["target"]):
+        data["target"] = load(home, like).data.target
+    elif isinstance(method.get("grid"), dict):
+        method["grid"].pop("target", None)
+    settings = method | {"data": {key: value for key, value in data.items() if value}}
     settings |= {key: value for key, value in options.items() if value is not None}
     validated(settings, "train")
     before = experiment_files(home).get(name)

@@ -25,7 +25,7 @@ from ids_pipeline.search.settings import (
     ScreeningSettings,
     TunerSettings,
 )
-from ids_pipeline.settings import Settings, Texts, one_of
+from ids_pipeline.settings import Settings, one_of
 
 
 def _named(options: Any) -> Any:
@@ -52,8 +52,8 @@ Named = BeforeValidator(_named)
 class Grid(Settings):
     """Each key takes a list of options, or a mapping of names to options. Every combination is a cell."""
 
-    target: Texts = ()
-    """Targets of the layout."""
+    target: tuple[Annotated[str, one_of(("binary", "category", "subcategory"))], ...] = ()
+    """Targets of the layout. One that the data lacks is left out."""
     balance: Annotated[dict[str, BalanceSettings], Named] = Field(default_factory=dict)
     """Ways to balance."""
     features: Annotated[dict[str, FeatureSettings], Named] = Field(default_factory=dict)

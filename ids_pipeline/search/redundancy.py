@@ -44,7 +44,7 @@ def _marks_a_class(ranks: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _redundant(names: tuple[str, ...], ranks: np.ndarray) -> Reasons:
     varies = ranks.any(axis=1)
-    dropped = {name: "constant in a sample of the training rows" for name in np.array(names)[~varies].tolist()}
+    dropped = dict.fromkeys(np.array(names)[~varies].tolist(), "constant in a sample of the training rows")
     varied = np.array(names)[varies].tolist()
     alike = np.abs(np.atleast_2d(np.corrcoef(ranks[varies]))) >= SAME_ORDER if varied else np.empty((0, 0))
     for earlier, later in np.argwhere(np.triu(alike, 1)):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from ids_pipeline.config.experiment import Experiment
+from ids_pipeline.errors import AbsentTargetError
 from ids_pipeline.resources.store import Summary
 from ids_pipeline.search.settings import FeatureSettings, TunerSettings
 from ids_pipeline.stages.data import gated
@@ -29,7 +30,9 @@ def comparison(whole: Cell) -> Job:
     baselines = {cell: _baselines(cell, known) for cell, _ in run.finished(evaluation)}
     done = [cell for cell in known if cell.attempt(evaluation)]
     failures = [
-        f"{cell.label} is left out of the comparison: {cell.errors[evaluation]}" for cell in known if cell not in done
+        f"{cell.label} is left out of the comparison: {cell.errors[evaluation]}"
+        for cell in known
+        if cell not in done and not isinstance(cell.errors[evaluation], AbsentTargetError)
     ]
 
     def build(work: Work) -> Summary:

@@ -98,3 +98,12 @@ def test_train_and_score_on_real_data(home, real_data, cli, ask, tmp_path, monke
     assert cli(home, "score", name, arguments[0], "--output", tmp_path / "scored.parquet")[0] == 0
     scored = pl.read_parquet(tmp_path / "scored.parquet")
     assert scored["status"].to_list() == ["ok"] * ask(home, "sql", "FROM datasets")[0]["rows_read"]
+
+
+def test_a_grid_of_targets_runs_on_data_that_lacks_some(home, flows_file, write, cli, ask, tmp_path):
+    pl.read_csv(flows_file, infer_schema=False).drop("Sub_Cat").write_csv(tmp_path / "two.csv")
+    write(home, "template", data="elsewhere.csv", tuner="none", grid={"target": ["subcategory", "binary"]})
+    status, out, _ = cli(home, "train", tmp_path / "two.csv", "--like", "template")
+    assert (status, "no target subcategory" in out) == (0, True)
+    ask(home, "train", tmp_path / "two.csv", "--like", "template", "--label", "Cat", "--name", "own")
+    assert {row["cell"] for row in ask(home, "sql", "FROM cells")} == {"target=binary", ""}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ids_pipeline.errors import InputError, suggestion
+from ids_pipeline.errors import AbsentTargetError, InputError, suggestion
 from ids_pipeline.flows.deciding.classes import UNLABELLED, class_key, spellings, tidy
 from ids_pipeline.flows.layouts import Layouts, Target
 from ids_pipeline.flows.parsing import Parsed
@@ -33,7 +33,7 @@ def choose(table: Parsed, targets: Sequence[str], settings: DataSettings, layout
         return Labelling(column=layouts.key(settings.label))
     if settings.target and settings.target not in targets:
         hint = suggestion(settings.target, targets) if targets else "Name the label column with --label."
-        raise InputError(f"{table.name} (layout {table.layout}) has no target {settings.target!r}. {hint}")
+        raise AbsentTargetError(f"{table.name} (layout {table.layout}) has no target {settings.target!r}. {hint}")
     if target := settings.target or next((name for name in PREFERRED if name in targets), None):
         return Labelling(target=target)
     return Labelling(column=next((key for key in layouts.keys(layouts["generic"].labels) if key in table.names), None))

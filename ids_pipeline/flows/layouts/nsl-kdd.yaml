@@ -35,7 +35,9 @@ targets:
   subcategory:
     columns: *label
 files: [KDDTrain*, KDDTest*]
-source: Run `ids-pipeline fetch nsl-kdd`, which writes data/nsl-kdd/KDDTrain+.txt and KDDTest+.txt in the home.
+source: >-
+  Run `ids-pipeline fetch nsl-kdd`, which writes data/nsl-kdd/KDDTrain+.txt and KDDTest+.txt in the home. The other
+  files, such as KDDTrain+_20Percent.txt, are in the archive at https://www.unb.ca/cic/datasets/nsl.html.
 downloads:
   KDDTrain+.txt:
     url: https://raw.githubusercontent.com/defcom17/NSL_KDD/master/KDDTrain%2B.txt
