@@ -1,5 +1,6 @@
 """Writing files and folders so that readers see all of them or nothing."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -20,8 +21,10 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def write_text(target: Path, text: str) -> None:
-    with replacing(target) as partial:
-        partial.write_text(text, encoding="utf-8")
+    with replacing(target) as partial, partial.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def remove(path: Path) -> None:

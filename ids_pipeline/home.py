@@ -67,6 +67,7 @@ def checked_name(name: str) -> str:
     """An experiment's name becomes part of paths, asset keys and view names."""
     if not NAME.fullmatch(name):
         raise InputError(
-            f"{name!r} cannot name an experiment. Use up to 80 letters, digits, '-' and '_', starting with a letter or digit."
+            f"{name!r} cannot name an experiment. "
+            "Use up to 80 letters, digits, '-' and '_', starting with a letter or digit."
         )
     return name

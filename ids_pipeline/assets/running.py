@@ -5,7 +5,7 @@ from filelock import FileLock
 
 from ids_pipeline.assets.experiment import experiment_assets, experiment_job
 from ids_pipeline.assets.session import Session
-from ids_pipeline.config.files import load
+from ids_pipeline.config.files import experiment_files, load
 from ids_pipeline.errors import InputError, suggestion
 from ids_pipeline.home import Home
 from ids_pipeline.stages.graph import stages_of
@@ -22,13 +22,17 @@ def run_experiment(session: Session, name: str, until: str | None = None) -> Non
         raise InputError(f"{name} has no stage {until!r}. {suggestion(until, stages)}")
     chosen = list(stages.values())[: list(stages).index(until) + 1 if until else None]
     keys = [dg.AssetKey([name, stage.name]) for stage in chosen if not stage.on_demand or stage.name == until]
-    copy_missing(session.home, f"experiments/{name}.yaml", SUITES)
+    copy_missing(
+        session.home, SUITES, *([] if name in experiment_files(session.home) else [f"experiments/{name}.yaml"])
+    )
     job = experiment_job(name, experiment)
     definitions = dg.Definitions([experiment_assets(name, experiment)], jobs=[job], resources={"session": session})
     known = len(session.errors)
     try:
         with instance(session.home) as dagster:
             definitions.resolve_job_def(job.name).execute_in_process(_QUIET, dagster, asset_selection=keys)
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
     except Exception as error:
         session.errors += [error] if len(session.errors) == known else []
 

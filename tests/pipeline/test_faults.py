@@ -23,7 +23,8 @@ MOMENTS = (
 """Each appears when a stage has begun to write."""
 
 RESULT = """
-SELECT macro_f1, champion_version, recipe, (SELECT list((params, value) ORDER BY number) FROM trials WHERE run_id = l.run_id)
+SELECT macro_f1, champion_version, recipe,
+    (SELECT list((params, value) ORDER BY number) FROM trials WHERE run_id = l.run_id)
 FROM leaderboard l JOIN models USING (run_id) WHERE is_champion
 """
 

@@ -13,7 +13,8 @@ _USERS_OBJECTS = """
 SELECT schema_name, name, kind, sql FROM (
     SELECT database_name, schema_name, table_name AS name, 'table' AS kind, sql, 1 AS turn FROM duckdb_tables()
     UNION ALL SELECT database_name, schema_name, view_name, 'view', sql, 2 FROM duckdb_views() WHERE NOT internal
-    UNION ALL SELECT database_name, schema_name, function_name, 'macro', NULL, 3 FROM duckdb_functions() WHERE NOT internal
+    UNION ALL SELECT database_name, schema_name, function_name, 'macro', NULL, 3 FROM duckdb_functions()
+        WHERE NOT internal
     UNION ALL SELECT database_name, schema_name, sequence_name, 'sequence', NULL, 3 FROM duckdb_sequences()
 ) ANTI JOIN old.internal.objects USING (schema_name, name)
 WHERE database_name = 'old' AND schema_name <> 'internal' ORDER BY turn

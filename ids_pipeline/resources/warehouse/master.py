@@ -64,14 +64,11 @@ def _create(database: Connection, schema: list[str], identity: str, results: Pat
 
 
 def _load(database: Connection, home: Home, batches: list[str]) -> None:
-    files: dict[str, list[str]] = defaultdict(list)
+    files: dict[str, list[Path]] = defaultdict(list)
     for batch in batches:
         for file in (home.warehouse / "results" / batch).glob("*.parquet"):
-            files[file.stem].append(literal(glob.escape(str(file))))
-    rows = {
-        table: f"read_parquet([{', '.join(paths)}], union_by_name = true, hive_partitioning = false)"
-        for table, paths in files.items()
-    }
+            files[file.stem].append(file)
+    rows = {table: _rows(paths) for table, paths in files.items()}
     for table in rows.keys() - set(BULKY):
         database.execute(f"INSERT INTO {identifier(table)} BY NAME FROM {rows[table]}")
     if batches:
@@ -86,11 +83,15 @@ def _view_flows(database: Connection, experiment: str, folder: Path) -> None:
     view = identifier("flows", experiment)
     database.execute(f"DROP VIEW IF EXISTS {view}")
     sides = [
-        f"SELECT {literal(file.stem)} AS __side, * FROM read_parquet({literal(glob.escape(str(file)))}, hive_partitioning = false)"
-        for file in sorted(folder.glob("*.parquet"))
+        f"SELECT {literal(file.stem)} AS __side, * FROM {_rows([file])}" for file in sorted(folder.glob("*.parquet"))
     ]
     if sides:
         database.execute(f"CREATE VIEW {view} AS {' UNION ALL BY NAME '.join(sides)}")
         database.execute(
             f"COMMENT ON VIEW {view} IS 'The cleaned flows of the current result, with their side and fold.'"
         )
+
+
+def _rows(files: list[Path]) -> str:
+    paths = ", ".join(literal(glob.escape(str(file))) for file in files)
+    return f"read_parquet([{paths}], union_by_name = true, hive_partitioning = false)"
