@@ -1,18 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
-BENCHMARKS ?= contest scale ingest scoring gateway selection tuning screening unseen interfaces
+BENCHMARKS ?= contest scale ingest scoring gateway selection tuning screening interfaces
 
 .PHONY: demo test test-slow lint bench lock
 
 demo: .venv/installed
 	$(BIN)/ids-pipeline run demo
 
+# Two test processes share the cores, so an idle OpenMP thread must not spin.
+test test-slow: export OMP_WAIT_POLICY := PASSIVE
+
 test: .venv/installed-for-tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-slow: .venv/installed-for-tests
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

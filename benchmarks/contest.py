@@ -39,7 +39,7 @@ def print_table(rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--budgets", type=int, nargs="*", default=[3, 15, 60])
+    parser.add_argument("--budgets", type=int, nargs="*", default=[4, 15, 60])
     parser.add_argument("--flaml", metavar="PYTHON")
     parser.add_argument("--autogluon", metavar="PYTHON")
     options = parser.parse_args()

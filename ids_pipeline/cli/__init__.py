@@ -12,7 +12,9 @@ _FIXABLE_BY_THE_USER = (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR,
 
 def main() -> None:
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
-    # Most objects come from imports and live to the end: collecting less often saves a fifth of the start-up.
+    # By default an idle OpenMP thread spins so long that one busy neighbour makes a fit several times slower.
+    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
+    # Most objects come from imports and live to the end: collecting less often shortens the start-up.
     gc.set_threshold(200_000, 20, 100)
     status = execute(sys.argv[1:])
     gc.freeze()

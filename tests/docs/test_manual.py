@@ -1,5 +1,9 @@
+import os
 import re
 import runpy
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,3 +58,13 @@ def test_the_queries_run(home, flows_file, make_run, cli):
     for query in queries:
         status, out, err = cli(home, "sql", query, "--format", "csv")
         assert (status, len(out.splitlines()) > 1) == (0, True), query + err
+
+
+@pytest.mark.slow
+def test_the_readmes_commands_run_in_an_empty_folder(tmp_path, flows_file, monkeypatch):
+    shutil.copy(flows_file, tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    printed = subprocess.check_output(["bash", "-ec", blocks("README.md", "sh")[1]], cwd=tmp_path, text=True)
+    assert "champion_version" in printed
+    assert (tmp_path / "reports" / "flows" / "report.html").exists()
+    assert len((tmp_path / "scored.csv").read_text().splitlines()) == len(flows_file.read_text().splitlines())
