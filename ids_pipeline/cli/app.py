@@ -195,6 +195,6 @@ def simulate(
 @app.command()
 def gc(context: Context, yes: Annotated[bool, Option("--yes", help="Remove them without asking.")] = False) -> None:
     """List superseded caches, and free them."""
-    from ids_pipeline.cli.gc import gc
+    from ids_pipeline.cli.collect import collect
 
-    gc(context.obj, yes)
+    collect(context.obj, yes)

@@ -78,6 +78,7 @@ def test_help_and_an_unchanged_rerun_import_nothing_heavy(home, flows_file, writ
     write(home, "x", data=flows_file)
     ask(home, "run", "x")
     assert imported_by("--home", home.root, "run", "x") & {*heavy, "dagster"} == {"dagster"}
+    assert not imported_by("--home", home.root, "gc") & heavy
 
 
 REAL = {

@@ -11,7 +11,7 @@ from ids_pipeline.home import Home
 from ids_pipeline.resources.store import Store
 
 
-def gc(home: Home, yes: bool) -> None:
+def collect(home: Home, yes: bool) -> None:
     store = Store(home.store)
     with store.idle():
         sizes = {path: sum(file.stat().st_size for file in [path, *path.rglob("*")]) for path in store.superseded()}
