@@ -49,7 +49,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_queries_run(home, flows_file, make_run, cli):
-    flows = flows_file.read_text() + "a row that is cut short,1,2\n"
+    header, *rows = flows_file.read_text().splitlines(keepends=True)
+    flows = "".join([header, *rows, *rows[::2], "a row that is cut short,1,2\n"])  # The repeats fail an audit check.
     make_run(home, "demo", data="flows.csv", budget={"trials": 1}, split={"folds": 2})
     (home.root / "flows.csv").write_text(flows)
     assert cli(home, "run")[0] == 0
