@@ -1,4 +1,5 @@
 import json
+import resource
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import duckdb
 import polars as pl
 import pytest
 
+from ids_pipeline.errors import PipelineError
 from ids_pipeline.home import Home
 from ids_pipeline.resources.warehouse import Warehouse
 
@@ -121,6 +123,25 @@ def test_damaged_databases_are_rebuilt_from_the_results(home, query):
     for path in (warehouse.database, home.warehouse / ".master.duckdb"):
         path.write_bytes(b"not a database")
     assert len(query(home, "FROM runs")) == 1
+
+
+@pytest.mark.parametrize("size", [100_000, 600_000])
+def test_a_full_disk_leaves_the_last_publication_and_users_tables(home, query, size):
+    """A limit on the size of files fails writes as a full disk does."""
+    add(home, "first")
+    link = home.warehouse / "warehouse.duckdb"
+    with duckdb.connect(link) as database:
+        database.execute("CREATE TABLE mine AS SELECT 1 AS x")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        with pytest.raises(PipelineError, match="was left as it was"):
+            add(home, "second")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with duckdb.connect(link, read_only=True) as database:
+        assert database.execute("SELECT count(*) FROM runs, mine").fetchall() == [(1,)]
+    assert query(home, "SELECT count(*) AS n FROM runs, mine") == [{"n": 2}]
 
 
 def test_a_stock_client_opens_it_and_every_table_is_described(home):

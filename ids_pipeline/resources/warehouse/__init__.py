@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from ids_pipeline.atomic import replacing, write_text
+from ids_pipeline.errors import PipelineError
 from ids_pipeline.home import DEFAULTS, Home
 from ids_pipeline.resources.digests import digest_of
 from ids_pipeline.resources.formats import claim_format
@@ -53,8 +54,13 @@ class Warehouse:
             state, published = digest_of([schema, str(self.root), batches]), self.root / ".published"
             if not force and self.database.exists() and published.exists() and published.read_bytes() == state.encode():
                 return False
+            import duckdb
+
             from ids_pipeline.resources.warehouse import generations, master
 
-            generations.publish(master.update(self.home, schema, batches), self.database)
+            try:
+                generations.publish(master.update(self.home, schema, batches), self.database)
+            except (duckdb.OperationalError, duckdb.FatalException) as error:
+                raise PipelineError(f"{self.database} was left as it was, and the results are kept. {error}") from error
             write_text(published, state)
             return True

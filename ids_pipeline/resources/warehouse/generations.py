@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from ids_pipeline.atomic import remove, replacing
-from ids_pipeline.resources.warehouse.client import Connection, connect, identifier, literal
+from ids_pipeline.resources.warehouse.client import Connection, identifier, literal, writing
 
 _USERS_OBJECTS = """
 SELECT schema_name, name, kind, sql FROM (
@@ -24,15 +24,16 @@ WHERE database_name = 'old' AND schema_name <> 'internal' ORDER BY turn
 def publish(master: Path, link: Path) -> None:
     folder = link.parent / "generations"
     folder.mkdir(exist_ok=True)
+    for unfinished in folder.glob(".partial-*"):
+        remove(unfinished)
     if link.exists() and not link.is_symlink():
         _adopt(link, folder / f"{time.time_ns()}.duckdb")
     older = sorted(folder.glob("[0-9]*.duckdb"), reverse=True)
     latest = folder / f"{time.time_ns()}.duckdb"
     with replacing(latest) as partial:
         shutil.copyfile(master, partial)
-        database = connect(partial)
-        spent = [old for old in older if _carry_over(database, old)]
-        database.close()
+        with writing(partial) as database:
+            spent = [old for old in older if _carry_over(database, old)]
     with replacing(link) as partial:
         partial.symlink_to(latest.relative_to(link.parent))
     for old in spent:

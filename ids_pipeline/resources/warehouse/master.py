@@ -9,7 +9,7 @@ import duckdb
 from ids_pipeline.atomic import remove
 from ids_pipeline.home import Home
 from ids_pipeline.resources.digests import digest_of
-from ids_pipeline.resources.warehouse.client import Connection, connect, identifier, literal
+from ids_pipeline.resources.warehouse.client import Connection, connect, identifier, literal, writing
 
 BULKY = ("predictions", "rejected_rows")
 """These stay in Parquet, behind views."""
@@ -23,7 +23,7 @@ def update(home: Home, schema: list[str], batches: list[str]) -> Path:
     if loaded is None:
         remove(path)
         remove(path.with_name(f"{path.name}.wal"))
-    with connect(path) as database:
+    with writing(path) as database:
         database.begin()
         if loaded is None:
             _create(database, schema, identity, home.warehouse / "results")
