@@ -8,6 +8,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from ids_pipeline.cli.interrupts import stop_if_interrupted
+
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -20,7 +22,15 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4) as bar:
         task = bar.add_task(title, total=None)
-        yield lambda share: bar.update(task, total=1, completed=share)
+
+        def advance(share: float) -> None:
+            stop_if_interrupted()
+            bar.update(task, total=1, completed=share)
+
+        try:
+            yield advance
+        finally:
+            stop_if_interrupted()
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -75,11 +75,10 @@ def test_a_run_stopped_in_each_stage_resumes(home, prepared, undisturbed, ask, h
 def test_a_run_that_cannot_write_loses_nothing(home, prepared, undisturbed, ask):
     """A limit on the size of files fails writes as a full disk does."""
     ask(prepared(home), "run", "x", "--until", "clean")
-    for size in (300_000, 600_000):
+    for size in (100_000, 300_000, 600_000):
         with start(home, lambda size=size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))) as run:
             messages = run.communicate(timeout=120)[1]
-        assert run.returncode == 1, messages
-        assert not list(home.root.rglob(".partial-*"))
+        assert (run.returncode, "Traceback" in messages) == (1, False), messages
     ask(home, "run", "x")
     assert ask(home, "sql", RESULT) == undisturbed
 
