@@ -9,6 +9,5 @@ targets:
   category:
     columns: [Attack, Label]
     classes: {Benign: 0, Attack: 1}
-day_first: true
 files: [CIC-ToN-IoT*]
 source: Download it from https://staff.itee.uq.edu.au/marius/NIDS_datasets/.

@@ -74,3 +74,4 @@ targets:
     classes: {Benign: 0}
     otherwise: Attack
   category: Label
+day_first: true

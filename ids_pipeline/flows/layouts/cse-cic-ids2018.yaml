@@ -1,7 +1,6 @@
 # CSE and UNB. Its clock has twelve hours and no AM or PM.
 extends: cicflowmeter
 marks: [Tot Fwd Pkts, Init Fwd Win Byts, Flow Byts/s]
-day_first: true
 afternoon_before: 8
 files: ["*TrafficForML_CICFlowMeter*"]
 source: Follow https://www.unb.ca/cic/datasets/ids-2018.html.

@@ -6,6 +6,5 @@ targets:
   binary: Label
   category: Cat
   subcategory: Sub_Cat
-day_first: true
 files: [IoT Network Intrusion Dataset*, IoTID20*]
 source: Download it from https://sites.google.com/view/iot-network-intrusion-dataset (academic use).

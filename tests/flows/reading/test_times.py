@@ -34,6 +34,11 @@ def test_one_clear_date_settles_the_others(timed, read):
     assert times[:2].to_list() == [datetime(2019, 9, 4, 3, 58), datetime(2019, 7, 25, 0, 10)]
 
 
+def test_cicflowmeter_writes_the_day_first(timed, read):
+    times = read(timed("04/07/2017 01:10:00 PM"), times=True, layout="cicflowmeter").rows["__time"]
+    assert times[0] == datetime(2017, 7, 4, 13, 10)
+
+
 def test_a_layout_settles_the_order_and_the_afternoon(timed, read):
     times = read(timed("4/7/2017 8:55", "4/7/2017 1:10"), times=True, layout="cic-ids2017").rows["__time"]
     assert times[:2].to_list() == [datetime(2017, 7, 4, 8, 55), datetime(2017, 7, 4, 13, 10)]
