@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from ids_pipeline.models.model import Model
 
 
-@stage(after=[features, screening], settings=lambda e: [tuning.settings(e), e.false_alarms, e.novelty])
+@stage(
+    after=[features, screening],
+    settings=lambda e: [tuning.settings(e), e.false_alarms, e.novelty, e.compute.spreads_fit(e.model.family)],
+)
 def model(cell: Cell) -> Job:
     """The detector: the best recipe that tuning found, fitted on all training rows, with its decision rule."""
     calibration = calibration_digest(cell)
@@ -32,7 +35,7 @@ def model(cell: Cell) -> Job:
         from ids_pipeline.models.detector import Detector, DetectorHeader
 
         data, start = folds(cell), time.perf_counter()
-        fitted, where = _fitted(cell, recipe, data)
+        fitted, where = _fitted(cell, work, recipe, data)
         seconds = time.perf_counter() - start
         decision = Decision(benign=data.header.benign, factors=_factors(cell))
         header = DetectorHeader(data=schema, classes=data.header.classes, decision=decision, synthetic=synthetic)
@@ -55,12 +58,14 @@ def model(cell: Cell) -> Job:
     return Job([inputs, cell.experiment.compute.spreads_fit(recipe.family)], build, FAMILIES[recipe.family].libraries)
 
 
-def _fitted(cell: Cell, recipe: Recipe, data: "Folds") -> tuple["Model", Summary]:
+def _fitted(cell: Cell, work: Work, recipe: Recipe, data: "Folds") -> tuple["Model", Summary]:
     """A fit on a cluster is close to the local one but not equal, so the store keeps the two apart."""
     from ids_pipeline.models.model import fit_final
 
     if not cell.experiment.compute.spreads_fit(recipe.family):
-        return fit_final(recipe, data, cell.run.threads), {}
+        params = FAMILIES[recipe.family].defaults | recipe.params
+        steps = int(params.get("rounds") or params.get("epochs") or 1)
+        return fit_final(recipe, data, cell.run.threads, lambda step, loss: work.progress(step / steps)), {}
     from ids_pipeline.resources.cluster.boosting import fit_on_cluster
 
     fitted, workers = fit_on_cluster(cell.run.cluster, recipe, data, cell.run.threads)
