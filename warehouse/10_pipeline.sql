@@ -20,7 +20,7 @@ COMMENT ON TABLE datasets IS 'One row per run: its training files after cleaning
 
 CREATE TABLE columns (
     run_id VARCHAR, name VARCHAR, kind VARCHAR, missing BIGINT, invalid BIGINT, minimum DOUBLE, maximum DOUBLE,
-    varies BOOLEAN, levels BIGINT, identifier BOOLEAN
+    varies BOOLEAN, levels BIGINT, identifier BOOLEAN, absent_from VARCHAR
 );
 COMMENT ON TABLE columns IS 'One row per feature that cleaning kept: the profile that the gate checked.';
 

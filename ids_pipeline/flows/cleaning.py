@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from ids_pipeline.errors import InputError
+from ids_pipeline.flows.batches import require
 from ids_pipeline.flows.deciding import kinds
 from ids_pipeline.flows.deciding.labels import Labels
 from ids_pipeline.flows.deciding.rows import TEXT, all_rows, kept
@@ -103,6 +104,7 @@ def _refuse_swapped(survey: Survey, tests: Sequence[Parsed]) -> None:
 
 def _refuse_unlike(table: Parsed, survey: Survey, cleaned: Cleaned) -> None:
     features = cleaned.columns.features
-    survey.require(table, features, "A test file needs every feature of the training files.")
+    require(features, table.names, table.name, "A test file needs every feature of the training files.")
+    survey.require_label(table)
     for key, counts in kinds.evidence(table, [column.key for column in features]).items():
         kinds.agree(survey.names[key], [*((file, found[key]) for file, found in survey.evidence), (table.name, counts)])

@@ -44,6 +44,11 @@ def _summary(cleaned: Cleaned) -> dict[str, Any]:
         "categories": [column.name for column in schema.features if column.kind == "category"],
         "dropped": cleaned.dropped,
         "repairs": cleaned.repairs,
-        "obstacle": obstacle(cleaned),
+        "obstacle": obstacle(cleaned) or _absence(cleaned),
         "rejected": cleaned.rejected,
     }
+
+
+def _absence(cleaned: Cleaned) -> str | None:
+    absent = ", ".join(f"{column.absent_from} lacks {column.name}" for column in cleaned.profile if column.absent_from)
+    return f"The gate wants every feature in every file, but {absent}." if absent else None

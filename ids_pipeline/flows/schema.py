@@ -78,6 +78,8 @@ class ColumnProfile(Frozen):
     """Distinct values of a category."""
     identifier: bool
     """Looks like an identifier, by name or by value."""
+    absent_from: str | None = None
+    """The first training file that lacks the column."""
 
 
 class Labelling(Frozen):

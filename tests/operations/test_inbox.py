@@ -89,5 +89,8 @@ def test_scoring_goes_on_while_the_gate_refuses(trained, make_run, quick, cli, p
     assert sql("SELECT version FROM scored_files") == [{"version": 1}]
     assert len(receiver.of("gate_failed")) == 1
     put(trained, "data/1.csv", week(1).drop("Flow_Duration"))
+    assert cli(trained, "run", "net")[0] == 3
+    assert "'Flow_Duration' ('1.csv')" in receiver.of("gate_failed")[1]["reason"]
+    put(trained, "data/1.csv", week(1).drop("Label", "Cat", "Sub_Cat"))
     assert cli(trained, "run", "net")[0] == 2
     assert "1.csv lacks" in receiver.of("run_failed")[0]["reason"]

@@ -69,6 +69,7 @@ FEATURELESS = cleaned(profile=(), columns=cleaned().columns.model_copy(update={"
 FAULTS = {
     "names_are_unique": (cleaned(feature(), feature()), True, "'bytes'"),
     "kinds_match_the_schema": (cleaned(profile=(feature(kind="category"),)), True, "'bytes'"),
+    "files_have_every_feature": (cleaned(feature(absent_from="b.csv")), True, "'bytes' ('b.csv')"),
     "label_is_not_a_feature": (cleaned(feature("y")), True, "'y'"),
     "no_identifiers": (cleaned(feature(), feature("ip", identifier=True)), True, "fails for 'ip'. "),
     "no_constant_columns": (cleaned(*(feature(f"c{n}", varies=False) for n in range(25))), True, "'c9' and 15 more"),

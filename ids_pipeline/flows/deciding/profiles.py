@@ -8,6 +8,7 @@ import polars as pl
 
 from ids_pipeline.errors import InputError
 from ids_pipeline.flows.deciding.rows import kept
+from ids_pipeline.flows.parsing import Parsed
 from ids_pipeline.flows.reading import limits
 from ids_pipeline.flows.reading.source import FAULT
 from ids_pipeline.flows.schema import LABEL, Column, ColumnProfile
@@ -25,10 +26,12 @@ def count(rows: pl.LazyFrame) -> tuple[dict[str, int], dict[str, int]]:
     return dict(sorted(classes.items())), dict(sorted(rejected.items()))
 
 
-def profile(rows: pl.LazyFrame, columns: Sequence[Column], identifiers: Collection[str]) -> list[ColumnProfile]:
+def profile(
+    rows: pl.LazyFrame, columns: Sequence[Column], identifiers: Collection[str], tables: Sequence[Parsed]
+) -> list[ColumnProfile]:
     measures = {f"{column.key} {name}": measure for column in columns for name, measure in _measures(column).items()}
     found = kept(rows).select(pl.len(), **measures).collect(engine="streaming").row(0, named=True)
-    return [_profile(column, found, column.key in identifiers) for column in columns]
+    return [_profile(column, found, column.key in identifiers, tables) for column in columns]
 
 
 def _measures(column: Column) -> dict[str, pl.Expr]:
@@ -39,7 +42,7 @@ def _measures(column: Column) -> dict[str, pl.Expr]:
     return {"present": finite.count(), "invalid": value.is_infinite().sum(), "min": finite.min(), "max": finite.max()}
 
 
-def _profile(column: Column, found: dict[str, Any], identifier: bool) -> ColumnProfile:
+def _profile(column: Column, found: dict[str, Any], identifier: bool, tables: Sequence[Parsed]) -> ColumnProfile:
     present, invalid, low, high, levels = (
         found.get(f"{column.key} {name}") for name in ("present", "invalid", "min", "max", "levels")
     )
@@ -59,4 +62,5 @@ def _profile(column: Column, found: dict[str, Any], identifier: bool) -> ColumnP
         varies=low != high or (levels or 0) > 1 or 0 < missing < found["len"],
         levels=levels,
         identifier=identifier,
+        absent_from=next((table.name for table in tables if column.key not in table.names), None),
     )

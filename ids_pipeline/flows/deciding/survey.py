@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ids_pipeline.errors import InputError, suggestion
-from ids_pipeline.flows.batches import require
 from ids_pipeline.flows.deciding import drops, kinds, profiles
 from ids_pipeline.flows.deciding.classes import benign_among, class_key
 from ids_pipeline.flows.deciding.labels import Labels, choose, offered
@@ -34,11 +33,9 @@ class Survey:
         self.evidence = [(table.name, kinds.evidence(table, candidates)) for table in tables]
         self.columns = [self._column(key) for key in candidates]
         for table in tables:
-            self.require(table, self.columns, "Leave that file out, or list the columns under `drop:`.")
+            self.require_label(table)
 
-    def require(self, table: Parsed, columns: Sequence[Column], advice: str) -> None:
-        """Refuse a table that lacks the label or any of the columns."""
-        require(columns, table.names, table.name, advice)
+    def require_label(self, table: Parsed) -> None:
         labelled = self.labelling.column in table.names or self.labelling.target in offered(table, self.layouts)
         if self.label and not labelled:
             raise InputError(
@@ -50,7 +47,7 @@ class Survey:
         class_rows, rejected = profiles.count(rows)
         read = sum(table.rows for table in self.tables)
         kept = read - sum(rejected.values())
-        profile = profiles.profile(rows, self.columns, self._identifiers())
+        profile = profiles.profile(rows, self.columns, self._identifiers(), self.tables)
         constant = {c.key for c, found in zip(self.columns, profile, strict=True) if kept and not found.varies}
         reasons = dict.fromkeys(constant, "constant") | self.reasons
         spellings = {name: tuple(sorted(spelled.values())) for name, spelled in self.labels.spellings.items()}

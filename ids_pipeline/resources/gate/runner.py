@@ -21,7 +21,7 @@ Rows = Callable[[], "pl.LazyFrame"]
 
 WORKER = (sys.executable, "-P", "-m", "ids_pipeline.resources.gate.worker")
 """`-P` keeps files in the current folder from being imported."""
-ENVIRONMENT = {"GX_ANALYTICS_ENABLED": "false", "OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class GateRunner:

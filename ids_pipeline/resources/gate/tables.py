@@ -12,7 +12,7 @@ from ids_pipeline.resources.gate.suites import Suite
 
 PORT_NAME = re.compile(r"((^|[^a-z])(s|d|ds|src|dst)?port|id\.(orig|resp)_p)$", re.IGNORECASE)
 COLUMNS = pl.Schema(
-    dict.fromkeys(["name", "kind", "schema_kind"], pl.String)
+    dict.fromkeys(["name", "kind", "schema_kind", "absent_from"], pl.String)
     | dict.fromkeys(["kept", "label", "identifier", "varies", "port"], pl.Boolean)
     | dict.fromkeys(["missing_share", "invalid_share", "minimum", "maximum", "levels"], pl.Float64)
 )

@@ -56,7 +56,7 @@ def _failure(suite: Suite, rule: Rule, found: dict[str, Any], table: pd.DataFram
 
 def _evidence(found: dict[str, Any], rows: int) -> str:
     count, values = found.get("unexpected_count"), found.get("partial_unexpected_list")
-    if found.get("unexpected_index_column_names") and (named := found.get("partial_unexpected_index_list")):
+    if named := [row for row in found.get("partial_unexpected_index_list") or () if isinstance(row, dict)]:
         return f"this fails for {_listed(map(_named_row, named), count or len(named))}"
     if values and rows > 1 and "element_count" in found:
         examples = list(dict.fromkeys(map(_text, values)))[:MOST_LISTED]

@@ -84,8 +84,11 @@ def test_test_files_are_conformed_and_decide_nothing(table, write, read, with_co
 
 
 @pytest.mark.parametrize(("kept", "message"), [(slice(2, 4), "2 of 3 columns: duration, bytes"), (slice(3), "label")])
-@pytest.mark.parametrize("as_test", [False, True])
-def test_missing_columns_are_refused(kept, message, as_test, table, write, read):
-    first, second = write(table), write([row[kept] for row in table], "b.csv")
+def test_a_test_file_that_lacks_columns_is_refused(kept, message, table, write, read):
     with pytest.raises(InputError, match=rf"b\.csv lacks .*{message}"):
-        read(first, test=[second]) if as_test else read(first, second)
+        read(write(table), test=[write([row[kept] for row in table], "b.csv")])
+
+
+def test_the_gate_is_told_which_training_file_lacks_a_feature(table, write, read):
+    found = read(write(table), write([row[2:] for row in table], "b.csv"))
+    assert [column.absent_from for column in found.cleaned.profile] == ["b.csv", "b.csv", None]
