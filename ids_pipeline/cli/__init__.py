@@ -17,7 +17,7 @@ _NO_ROOM = re.compile(r"No space left|File too large|disk is full|disk I/O error
 def main() -> None:
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
     # By default an idle OpenMP thread spins so long that one busy neighbour makes a fit several times slower.
-    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
+    os.environ.setdefault("GOMP_SPINCOUNT", "500")
     # Most objects come from imports and live to the end: collecting less often shortens the start-up.
     gc.set_threshold(200_000, 20, 100)
     interrupts.listen()
