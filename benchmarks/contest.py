@@ -34,12 +34,15 @@ def print_table(rows):
         means = own.group_by("task").agg(pl.mean("macro_f1")).sort("task")["macro_f1"]
         figures = " | ".join(f"{value:.3f}" for value in means)
         print(f"| {title} | {figures} | {means.mean():.4f} | {own['fit_seconds'].max():.1f} |")
+    peers = rows.filter(pl.col("entrant") != "ids-pipeline").group_by("task", "title").agg(pl.mean("macro_f1"))
+    best = peers.group_by("task").agg(pl.max("macro_f1")).sort("task")["macro_f1"]
+    print(f"| Each task's best peer | {' | '.join(f'{value:.3f}' for value in best)} | {best.mean():.4f} | |")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--budgets", type=int, nargs="*", default=[4, 15, 60])
+    parser.add_argument("--budgets", type=int, nargs="*", default=[5, 15, 60])
     parser.add_argument("--flaml", metavar="PYTHON")
     parser.add_argument("--autogluon", metavar="PYTHON")
     options = parser.parse_args()
