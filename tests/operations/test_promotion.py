@@ -71,7 +71,7 @@ def test_labels_that_cannot_be_learned_lose_the_allowance_for_noise(trained, ret
 
 def test_too_few_new_rows_leave_the_champion(trained, retrain, put, week):
     put(trained, "data/1.csv", week(1).head(100))
-    result = retrain(trained, data={"files": ["data", "data/1.csv"]})
+    result = retrain(trained, data={"files": ["data", "data/1.csv"]}, promotion={"macro_f1": 0.5})
     assert result.summary["champion"] == 1
     assert "too few rows to tell" in result.summary["notes"][0]
 

@@ -24,3 +24,14 @@ def test_factors_raise_macro_f1_on_fresh_rows():
 
 def test_a_handful_of_rows_decides_nothing():
     assert best_factors(calibrated(25, 0), "macro-f1") == (1, 1)
+
+
+def test_chance_alone_seldom_moves_a_factor():
+    """With even classes and exact probabilities, the most probable class is already the best rule."""
+    moved = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        p = random.random(2000)
+        y = (random.random(2000) < p).astype(int)
+        moved += best_factors(Predictions(y, np.ones(2000), np.c_[1 - p, p], y * 0), "macro-f1") != (1, 1)
+    assert moved <= 2
