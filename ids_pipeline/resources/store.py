@@ -1,6 +1,7 @@
 """The artifact store: each stage's result is a folder named by a fingerprint of all that went into it."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+_OURS = re.compile(r"[0-9a-f]{24}|\.partial-[0-9a-f]{12}")
+"""Any folder can be a home, so its `store/` may also hold a user's own files."""
 
 Summary = dict[str, Any]
 
@@ -105,7 +108,7 @@ class Store:
     def superseded(self) -> list[Path]:
         """Artifacts that no current result uses, and what interrupted runs left half-written."""
         current = {self.root / line for file in self.root.glob(".current/*") for line in file.read_text().splitlines()}
-        return sorted(set(self.root.glob("[!.]*/*")) - current)
+        return sorted({path for path in self.root.glob("[!.]*/*") if _OURS.fullmatch(path.name)} - current)
 
     def _build(self, path: Path, build: Callable[[Path, Path], Summary]) -> Artifact:
         scratch = self.root / ".scratch" / f"{path.parent.name}-{path.name}"

@@ -87,7 +87,9 @@ def test_gc_frees_only_what_is_superseded_and_only_when_told(home, write, cli, a
     ask(home, "sql", "CREATE TABLE mine AS SELECT 1 AS x")
     assert "store/model/" in cli(home, "gc")[1]
     assert len(list(home.store.glob("model/*"))) == 2
+    (home.store / "photos" / "summer").mkdir(parents=True)
     cli(home, "gc", "--yes")
+    assert (home.store / "photos" / "summer").exists()
     assert len(list(home.store.glob("model/*"))) == 1
     assert ask(home, "run", "week")["computed"] == []
     assert len(ask(home, "sql", "SELECT DISTINCT run_id FROM predictions, mine")) == 2
