@@ -52,12 +52,17 @@ class DriftMeter:
         self.sampled += sample.height
         self.alerts += int(predicted["alert"].sum())
 
-    def findings(self, settings: DriftSettings) -> list[Finding]:
-        """Every measure, the worst first. None for a file that is too small to judge."""
+    def findings(self, settings: DriftSettings, last_alert_rate: float | None = None) -> list[Finding]:
+        """Every measure, the worst first. None for a file that is too small to judge.
+
+        Training files often hold far more attacks than traffic does, so a rate like the last file's is no drift.
+        """
         if self.rows < settings.min_rows:
             return []
         profile = self.profile
-        found = [Finding("change", None, abs(self.alerts / self.rows - profile.alert_rate), settings.alert_rate)]
+        usual_rates = [rate for rate in (profile.alert_rate, last_alert_rate) if rate is not None]
+        change = min(abs(self.alerts / self.rows - rate) for rate in usual_rates)
+        found = [Finding("change", None, change, settings.alert_rate)]
         for name, bins, before, now in zip(
             profile.coding.names, profile.bins, profile.counts, self.counts, strict=True
         ):

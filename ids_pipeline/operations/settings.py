@@ -47,7 +47,7 @@ class DriftSettings(Settings):
     unseen: float = Field(0.05, ge=0, le=1)
     """A category has drifted when more than this share of rows hold a level that training lacked."""
     alert_rate: float = Field(0.25, ge=0, le=1)
-    """How far the share of flows that raise an alert may move from training's; 1 never flags it."""
+    """How far the share of flows that raise an alert may be from both training's and the last inbox file's."""
     min_rows: int = Field(100, ge=1)
     """A file with fewer readable rows is not judged."""
     retrain: bool = False

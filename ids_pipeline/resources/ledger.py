@@ -55,6 +55,12 @@ class Ledger:
         """The last file, if there is one."""
         return self._entries("ORDER BY scored_at DESC LIMIT 1")
 
+    def last_alert_rate(self) -> float | None:
+        """Of the last file that was judged for drift."""
+        for entry in self._entries("WHERE json_extract(entry, '$.drift') IS NOT NULL ORDER BY scored_at DESC LIMIT 1"):
+            return (entry.alerts or 0) / ((entry.rows or 0) - (entry.unreadable or 0))
+        return None
+
     def _entries(self, clause: str, *values: Any) -> list[Entry]:
         with transaction(self.path, SCHEMA) as database:
             rows = database.execute(f"SELECT entry FROM files {clause}", values).fetchall()

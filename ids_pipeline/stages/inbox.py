@@ -95,7 +95,8 @@ def _score_if_new(run: Run, ledger: Ledger, path: Path, stamp: str) -> Entry | N
             return None
         from ids_pipeline.stages.intake import Intake
 
-        return Intake(run, Registry(run.home, run.name).champion(), path, digest).process(stamp)
+        live = Registry(run.home, run.name).champion()
+        return Intake(run, live, path, digest, ledger.last_alert_rate()).process(stamp)
     except FileNotFoundError:
         if path.exists():
             raise

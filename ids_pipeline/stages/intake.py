@@ -30,6 +30,7 @@ class Intake:
     champion: Version
     path: Path
     sha256: str
+    last_alert_rate: float | None
 
     def process(self, stamp: str) -> Entry | None:
         """None if the file changed while it was read."""
@@ -70,7 +71,7 @@ class Intake:
             write_file(rows(), self._output)
         except InputError as error:
             return {"error": str(error).encode(errors="replace").decode()}, {}
-        findings, found = meter.findings(settings.drift), self._identified(grouper.incidents())
+        findings, found = meter.findings(settings.drift, self.last_alert_rate), self._identified(grouper.incidents())
         busy = found.drop_nulls("source").group_by("source").agg(pl.sum("flows"))
         facts = asdict(tally) | {
             "output": self._output.relative_to(self.run.home.root).as_posix(),

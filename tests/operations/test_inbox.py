@@ -29,6 +29,12 @@ def test_a_file_is_scored_once_whatever_its_name(trained, work, put, week, recei
     assert sql("SELECT file, rows, version FROM scored_files") == [{"file": "a.csv", "rows": 300, "version": 1}]
 
 
+def test_quiet_traffic_is_flagged_once(trained, work, put, week):
+    for number in (1, 2):
+        put(trained, f"inbox/{number}.csv", week(number).filter(Cat="Normal"))
+    assert [check["passed"] for check in work().summary["checks"]] == [False, True]
+
+
 def test_an_incident_spans_files_and_is_announced_once(trained, work, put, week, receiver, sql):
     put(trained, "inbox/a.csv", week(1)[:150])
     work()
