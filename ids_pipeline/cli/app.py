@@ -25,6 +25,14 @@ class Format(StrEnum):
     json = "json"
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"ids-pipeline {version('ids-pipeline')}")
+        raise typer.Exit
+
+
 @app.callback()
 def choose_home(
     context: Context,
@@ -32,6 +40,7 @@ def choose_home(
         Path | None,
         Option(metavar="DIR", help="Where experiments and results live. Else $IDS_PIPELINE_HOME, else here."),
     ] = None,
+    _: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
     """Turn labelled network flows into tuned, evaluated intrusion detectors."""
     context.obj = Home.find(home)

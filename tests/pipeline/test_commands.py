@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.metadata import version
 
 import polars as pl
 import pytest
@@ -108,3 +109,7 @@ def test_a_grid_of_targets_runs_on_data_that_lacks_some(home, flows_file, write,
     assert (status, "no target subcategory" in out) == (0, True)
     ask(home, "train", tmp_path / "two.csv", "--like", "template", "--label", "Cat", "--name", "own")
     assert {row["cell"] for row in ask(home, "sql", "FROM cells")} == {"target=binary", ""}
+
+
+def test_the_version_is_printed(home, cli):
+    assert cli(home, "--version")[:2] == (0, f"ids-pipeline {version('ids-pipeline')}\n")
