@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from ids_pipeline.flows.reading import decimals
@@ -33,7 +34,7 @@ class Delimited:
         self._remember_text(narrowed(self._sample, text))
         line = self._dialect.start + 1
         for block in chain([self._first], self._blocks):
-            count = block.count(b"\n")
+            count = _count(block, b"\n")
             frame = self._regular(block, count, wanted)
             if frame is None:
                 refuse_debris(block, self._dialect.separator.encode(), len(self.names) - 1, self._name)
@@ -46,7 +47,7 @@ class Delimited:
     def _regular(self, block: bytes, count: int, wanted: Sequence[str]) -> pl.DataFrame | None:
         """The block's rows, if every line is one whole row of the expected types."""
         separator, gaps, last = self._dialect.separator.encode(), len(self.names) - 1, self._all[-1]
-        separators = block.count(separator)
+        separators = _count(block, separator)
         if separators == count * (gaps + 1) and block.count(separator + b"\n") == count:
             block, separators = block.replace(separator + b"\n", b"\n"), count * gaps
         if self._commas or separators != count * gaps:
@@ -96,3 +97,8 @@ class Delimited:
             .select(wanted)
             .collect()
         )
+
+
+def _count(block: bytes, byte: bytes) -> int:
+    """Several times faster than `bytes.count`, and other threads run meanwhile."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(byte)))
