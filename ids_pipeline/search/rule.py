@@ -9,6 +9,7 @@ import numpy as np
 
 from ids_pipeline.models.confusion import Confusion
 from ids_pipeline.search.trial import Predictions
+from ids_pipeline.search.verdict import STANDARD_ERRORS
 
 POWERS = (0, 0.125, 0.25, 0.375, 0.5, 0.75, 1)
 STEPS = (1, 1.4, 1 / 1.4, 2, 1 / 2)
@@ -16,7 +17,7 @@ LEAST_ROWS = 30
 """A class with fewer validation rows gets no factor of its own and no say in the power: it would fit noise."""
 SURE = 0.999
 """Rows this certain are left as they are while rules are tried, which makes a try cheap."""
-PARTS, STANDARD_ERRORS = 10, 2
+PARTS = 10
 
 Judge = Callable[[np.ndarray], list[float]]
 """Scores some factors once for each part of the rows, on all the other parts."""

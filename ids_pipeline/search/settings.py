@@ -109,7 +109,7 @@ class TunerSettings(Settings):
     prune: bool = True
     """End a trial that is behind the leaders after a fold or, for a deep model, an epoch."""
     guard: bool = True
-    """Keep the defaults unless the best trial beats them by more than a standard error."""
+    """Keep the defaults unless the best trial beats them by more than two standard errors."""
     population: int = Field(8, ge=4)
     """For an optimiser or `cma-es`: how many candidates it holds at a time."""
     steps: int = Field(3, ge=2)

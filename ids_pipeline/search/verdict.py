@@ -6,6 +6,9 @@ import numpy as np
 
 from ids_pipeline.search.trial import Trial
 
+STANDARD_ERRORS = 2
+"""A gain must be this many. One lucky row of a rare class, in one fold, already makes a gain of one."""
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -24,11 +27,11 @@ def decide(complete: list[Trial], defaults: list[Trial], *, guard: bool) -> Verd
     if not guard or len(gains) < 2:
         return Verdict(best, "It has the best validation score.")
     gain, error = np.mean(gains), np.std(gains, ddof=1) / np.sqrt(len(gains))
-    if gain > error:
+    if gain > STANDARD_ERRORS * error:
         return Verdict(
-            best, f"It beats the defaults by {gain:.4f} a fold, more than the standard error of {error:.4f}."
+            best, f"It beats the defaults by {gain:.4f} a fold, over twice the standard error of {error:.4f}."
         )
-    margin = f"gains {gain:.4f} a fold, no more than the standard error of {error:.4f}"
+    margin = f"gains {gain:.4f} a fold, no more than twice the standard error of {error:.4f}"
     return Verdict(incumbent, f"The defaults stay: the best trial, number {best.number}, {margin}.")
 
 
