@@ -15,10 +15,11 @@ from xgboost import XGBClassifier
 
 
 def baseline(database):
+    database.execute("SET enable_progress_bar = false")
     features = [name for (name,) in database.execute("SELECT name FROM columns").fetchall()]
     query = "FROM flows.flows WHERE __side = '{}'"
-    train = database.execute(query.format("train") + " AND __line % 10 = 0").pl()
-    test = database.execute(query.format("test")).pl()
+    train = pl.DataFrame(database.sql(query.format("train") + " AND __line % 10 = 0"))
+    test = pl.DataFrame(database.sql(query.format("test")))
     classes = train["__label"].unique().sort()
     model = XGBClassifier().fit(train[features].to_numpy(), train["__label"].cast(pl.Enum(classes)).to_physical())
     return f1_score(test["__label"], classes.gather(model.predict(test[features].to_numpy())), average="macro")

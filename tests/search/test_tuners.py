@@ -151,9 +151,14 @@ def test_fixed_parameters_stay_and_families_share_the_budget(make_context):
 
 @pytest.mark.parametrize(
     ("challenger", "guard", "winner"),
-    [((0.95, 0.70, 0.81), True, 0), ((0.95, 0.70, 0.81), False, 1), ((0.82, 0.81, 0.82), True, 1)],
+    [
+        ((0.95, 0.70, 0.81), True, 0),
+        ((0.90, 0.801, 0.801), True, 0),
+        ((0.95, 0.70, 0.81), False, 1),
+        ((0.82, 0.81, 0.82), True, 1),
+    ],
 )
-def test_the_defaults_stay_unless_beaten_by_more_than_the_standard_error(make_context, challenger, guard, winner):
+def test_the_defaults_stay_unless_clearly_beaten(make_context, challenger, guard, winner):
     def trial(number, values):
         outcome = Outcome(state="complete", fold_values=values, curve=np.cumsum(values) / (1, 2, 3))
         return Trial(number, Request(make_context().recipe(ModelSettings(), ["a"]), Terms()), outcome, repeat=False)
