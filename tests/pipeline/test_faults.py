@@ -79,6 +79,7 @@ def test_a_run_that_cannot_write_loses_nothing(home, prepared, undisturbed, ask)
         with start(home, lambda size=size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))) as run:
             messages = run.communicate(timeout=120)[1]
         assert (run.returncode, "Traceback" in messages) == (1, False), messages
+        assert not list(home.root.rglob(".partial-*"))
     ask(home, "run", "x")
     assert ask(home, "sql", RESULT) == undisturbed
 
