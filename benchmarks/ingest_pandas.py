@@ -4,10 +4,7 @@
 Usage: ingest_pandas.py rows|profile FLOWS.csv FOLDER
 """
 
-import os
 import sys
-
-os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 import great_expectations as gx
 import great_expectations.expectations as expect
